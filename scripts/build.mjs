@@ -1,0 +1,119 @@
+// Bundles aml into dist/. Start-up is the hot path, so the program is one CommonJS file with a V8 code cache,
+// and each heavy library is a file of its own that is read only by the commands that use it.
+import { chmodSync, copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { isBuiltin, Module } from 'node:module';
+import { basename, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import v8 from 'node:v8';
+import { Script } from 'node:vm';
+import { build } from 'esbuild';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const dist = join(root, 'dist');
+
+/** Native code, which stays in node_modules. */
+const NATIVE = /^(@node-rs\/jieba|fastembed|onnxruntime-|@anush008\/|bindings$)/;
+/** Small, and needed by nearly every command. */
+const INLINE = /^(commander|better-sqlite3|porter2|smol-toml|opencc-js)(\/|$)/;
+
+const common = {
+  absWorkingDir: root,
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  logLevel: 'warning',
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+  define: { 'process.env.NODE_ENV': '"production"' },
+};
+const commonJs = {
+  ...common,
+  format: 'cjs',
+  // A script run from a code cache cannot call import().
+  supported: { 'dynamic-import': false },
+  define: { ...common.define, 'import.meta.url': 'importMeta.url' },
+  banner: {
+    js: '"use strict";const importMeta={get url(){return require("node:url").pathToFileURL(__filename).href}};',
+  },
+};
+
+const libraries = new Map();
+
+const splitLibraries = {
+  name: 'split-libraries',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^[^./]/ }, ({ path, importer, kind }) => {
+      if (NATIVE.test(path)) return { path, external: true };
+      if (kind === 'entry-point' || isBuiltin(path) || importer.includes('node_modules')) return;
+      if (INLINE.test(path)) return;
+      const name = `lib-${path.replaceAll(/\W+/g, '-').replace(/^-/, '')}`;
+      libraries.set(name, path);
+      return { path: name, namespace: 'library' };
+    });
+    // Going through a module that is no ES module by its name keeps a library's default export intact.
+    onLoad({ filter: /./, namespace: 'library' }, ({ path }) => ({
+      contents: `import library from './${path}.cjs'; export default library; export * from './${path}.cjs';`,
+    }));
+    onResolve({ filter: /./, namespace: 'library' }, ({ path }) => ({ path, external: true }));
+  },
+};
+
+/** Ink awaits at the top level, which CommonJS cannot, so the TUI is an ES module behind a bridge. */
+const bridgeTui = {
+  name: 'bridge-tui',
+  setup({ onResolve }) {
+    onResolve({ filter: /\/tui\/main\.tsx$/ }, () => ({ path: './tui.cjs', external: true }));
+  },
+};
+
+async function buildTui() {
+  await build({
+    ...common,
+    entryPoints: ['src/tui/main.tsx'],
+    outfile: join(dist, 'tui.mjs'),
+    format: 'esm',
+    minifySyntax: true,
+    define: { ...common.define, 'process.env.DEV': '"false"' },
+    alias: { ...common.alias, 'react-devtools-core': './scripts/no-devtools.mjs' },
+    banner: { js: 'import{createRequire as makeRequire}from"node:module";const require=makeRequire(import.meta.url);' },
+    plugins: [{ name: 'native', setup: ({ onResolve }) => onResolve({ filter: NATIVE }, () => ({ external: true })) }],
+  });
+  const bridge = "exports.runTui = async (...args) => (await import('./tui.mjs')).runTui(...args);\n";
+  writeFileSync(join(dist, 'tui.cjs'), bridge);
+}
+
+function writeCodeCache(file) {
+  v8.setFlagsFromString('--no-lazy');
+  const script = new Script(Module.wrap(readFileSync(file, 'utf8')), { filename: file });
+  // V8 refuses a cache made under other flags than those it runs with.
+  v8.setFlagsFromString('--lazy');
+  writeFileSync(`${file}.cache`, script.createCachedData());
+}
+
+const sources = readdirSync(join(root, 'src'), { recursive: true });
+const workers = sources.filter((file) => file.endsWith('.worker.ts'));
+
+rmSync(dist, { recursive: true, force: true });
+mkdirSync(dist);
+await build({
+  ...commonJs,
+  entryPoints: {
+    main: 'src/cli/main.ts',
+    ...Object.fromEntries(workers.map((file) => [basename(file, '.ts'), join(root, 'src', file)])),
+  },
+  outdir: dist,
+  outExtension: { '.js': '.cjs' },
+  plugins: [bridgeTui, splitLibraries],
+});
+await Promise.all([
+  sources.includes(join('tui', 'main.tsx')) && buildTui(),
+  ...[...libraries].map(([name, library]) =>
+    build({
+      ...commonJs,
+      stdin: { contents: `module.exports = require(${JSON.stringify(library)});`, resolveDir: root },
+      outfile: join(dist, `${name}.cjs`),
+    }),
+  ),
+]);
+writeCodeCache(join(dist, 'main.cjs'));
+copyFileSync(join(root, 'scripts', 'launcher.cjs'), join(dist, 'aml.cjs'));
+chmodSync(join(dist, 'aml.cjs'), 0o755);
