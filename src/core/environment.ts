@@ -1,0 +1,46 @@
+import { join, resolve } from 'node:path';
+
+/** All that core knows of the process around it. It is read once, at the edge. */
+export interface Environment {
+  variables: Readonly<Record<string, string | undefined>>;
+  cwd: string;
+  userHome: string;
+  platform: NodeJS.Platform;
+  /** Absolute paths of Node and of aml's script: how hooks, cron and agents start this same aml. */
+  self: readonly [node: string, script: string];
+  /** Milliseconds since 1970. */
+  now(): number;
+}
+
+export interface Paths {
+  home: string;
+  db: string;
+  config: string;
+  backups: string;
+  log: string;
+  models: string;
+  userDictionary: string;
+}
+
+/** An absolute path, with `~` expanded. */
+export function resolvePath(env: Environment, path: string): string {
+  return /^~([/\\]|$)/.test(path) ? join(env.userHome, path.slice(1)) : resolve(env.cwd, path);
+}
+
+/** The folder that an environment variable names, or else the given one under the user's home. */
+export function folderFromVariable(env: Environment, variable: string, underHome: string): string {
+  return resolvePath(env, env.variables[variable] || join(env.userHome, underHome));
+}
+
+export function findPaths(env: Environment, dbPath?: string): Paths {
+  const home = folderFromVariable(env, 'AML_HOME', '.agent-memory');
+  return {
+    home,
+    db: dbPath ? resolvePath(env, dbPath) : join(home, 'aml.db'),
+    config: join(home, 'config.toml'),
+    backups: join(home, 'backups'),
+    log: join(home, 'aml.log'),
+    models: resolvePath(env, env.variables.AML_MODELS_DIR || join(home, 'models')),
+    userDictionary: join(home, 'dict.txt'),
+  };
+}
