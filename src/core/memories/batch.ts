@@ -1,0 +1,47 @@
+import type { App } from '../app.ts';
+import { AmlError, UsageError } from '../errors.ts';
+import { type JsonObject, parseObject } from '../json.ts';
+import { inRun } from './journal.ts';
+import { type StoreRequest, type StoreResult, storeMemory } from './store.ts';
+import { parseTags } from './validate.ts';
+
+const FIELD_TYPES = {
+  content: 'string',
+  category: 'string',
+  project: 'string',
+  pinned: 'boolean',
+  importance: 'number',
+  ttl: 'string',
+};
+
+/** Stores JSON Lines as one run. A line's own fields win over `defaults`, and one bad line stores nothing. */
+export function storeBatch(app: App, jsonLines: string, defaults: Partial<StoreRequest>): StoreResult[] {
+  return inRun(app, 'store', (run) =>
+    jsonLines.split('\n').flatMap((line, index) => {
+      if (!line.trim()) return [];
+      try {
+        return [storeMemory(run, { ...defaults, ...parseRequest(line) })];
+      } catch (error) {
+        if (!(error instanceof AmlError)) throw error;
+        throw new AmlError(`Line ${index + 1}: ${error.message}`, 'Nothing was stored; correct it and send all again.');
+      }
+    }),
+  );
+}
+
+function parseRequest(line: string): StoreRequest {
+  const record = parseObject(line);
+  if (!record) throw new UsageError('This is not a JSON object such as {"content": "…"}.');
+  const request: JsonObject = record.project === null ? { project: null } : {};
+  for (const [field, type] of Object.entries(FIELD_TYPES)) {
+    const value = record[field] ?? undefined;
+    if (value === undefined && field !== 'content') continue;
+    if (typeof value !== type) throw new UsageError(`"${field}" must be a ${type}.`);
+    request[field] = value;
+  }
+  const tags = typeof record.tags === 'string' ? parseTags(record.tags) : (record.tags ?? undefined);
+  if (tags !== undefined && !(Array.isArray(tags) && tags.every((tag) => typeof tag === 'string'))) {
+    throw new UsageError('"tags" must be a list of strings.');
+  }
+  return { ...request, ...(tags && { tags }) } as StoreRequest;
+}

@@ -1,0 +1,52 @@
+import type { ProjectFields } from '../projects/projects.ts';
+
+export const STATES = ['active', 'pending', 'superseded', 'archived'] as const;
+export const TIERS = ['working', 'episodic', 'semantic', 'procedural'] as const;
+export const SOURCE_KINDS = ['user', 'agent', 'file', 'derived', 'import'] as const;
+
+export type State = (typeof STATES)[number];
+export type Tier = (typeof TIERS)[number];
+
+/** The memories of this category are the user's profile. */
+export const PROFILE_CATEGORY = 'user_pref';
+export const DEFAULT_CATEGORY = 'general';
+
+export interface Source {
+  kind: (typeof SOURCE_KINDS)[number];
+  agent?: string;
+  file?: string;
+  line?: number;
+  /** The agent's own ids. */
+  session?: string;
+  message?: string;
+  /** Names the memory within its source, so that reading the source again finds it. */
+  key?: string;
+}
+
+/** Both the form in core and the JSON that users get. Times are ISO 8601 in UTC. */
+export interface Memory extends ProjectFields {
+  id: number;
+  uid: string;
+  content: string;
+  category: string;
+  tags: string[];
+  tier: Tier;
+  state: State;
+  pinned: boolean;
+  importance: number;
+  /** From 0 to 1; below 1 for what aml inferred. */
+  confidence: number;
+  /** When it was said, which for a derived or imported memory is before it was stored. */
+  createdAt: string;
+  updatedAt: string;
+  expiresAt: string | null;
+  uses: number;
+  lastUsedAt: string | null;
+  supersededBy: number | null;
+  source: Source;
+}
+
+/** To set the project, spread `toProjectFields(project)`. */
+export type MemoryPatch = Partial<Omit<Memory, 'id' | 'uid'>>;
+
+export type MemoryDraft = MemoryPatch & Pick<Memory, 'content' | 'source'> & { uid?: string };

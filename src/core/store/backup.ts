@@ -1,0 +1,34 @@
+import { closeSync, existsSync, mkdirSync, openSync, renameSync, rmSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { App } from '../app.ts';
+import { resolvePath } from '../environment.ts';
+import { AmlError } from '../errors.ts';
+import { toIso } from '../time.ts';
+
+export interface Backup {
+  file: string;
+  bytes: number;
+}
+
+/** A dated file name in `folder`. The label says who made the backup, so that each can thin out its own. */
+export function nameBackup(app: App, label = 'aml', folder = app.paths.backups): string {
+  return join(folder, `${label}-${toIso(app.env.now()).replaceAll(/[-:.]/g, '')}.db`);
+}
+
+/** Writes a consistent copy of the store to a new file, or into a folder. Other processes may go on writing. */
+export function backUpStore(app: App, destination = nameBackup(app)): Backup {
+  let file = resolvePath(app.env, destination);
+  if (statSync(file, { throwIfNoEntry: false })?.isDirectory()) file = nameBackup(app, 'aml', file);
+  if (existsSync(file)) throw new AmlError(`${file} already exists.`, 'Name a new file.');
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  // Only a whole copy ever has the final name.
+  const partial = `${file}.partial`;
+  try {
+    closeSync(openSync(partial, 'w', 0o600));
+    app.db.run('VACUUM INTO ?', partial);
+    renameSync(partial, file);
+  } finally {
+    rmSync(partial, { force: true });
+  }
+  return { file, bytes: statSync(file).size };
+}
