@@ -1,0 +1,129 @@
+// Finds the transcripts that changed since they were read, and records how far each was read.
+import { statSync } from 'node:fs';
+import { sep } from 'node:path';
+import { hashQuickly } from '../hash.ts';
+import type { Db } from '../store/db.ts';
+import { readHead } from './json-lines.ts';
+import type { AgentReader, Cursor, SourceFolder } from './reader.ts';
+
+export interface ChangedFile {
+  folder: string;
+  name: string;
+  path: string;
+  size: number;
+  modifiedAt: number;
+  cursor: Cursor;
+}
+
+export interface ChangedFolder {
+  path: string;
+  stamp: string;
+  files: ChangedFile[];
+}
+
+interface TranscriptRow {
+  name: string;
+  size: number;
+  modifiedAt: number;
+  cursor: string;
+}
+
+const QUIETLY = { throwIfNoEntry: false } as const;
+
+export function statFile(path: string): { size: number; mtimeMs: number } | undefined {
+  try {
+    return statSync(path, QUIETLY);
+  } catch {
+    // Reading it will say what is wrong.
+    return { size: 0, mtimeMs: -1 };
+  }
+}
+
+/** A short text that changes whenever one of the files is added, removed or written. */
+export function stampFiles(names: string[], stats: ReturnType<typeof statFile>[]): string {
+  let bytes = 0;
+  let hash = 0;
+  stats.forEach((stat, index) => {
+    bytes += stat?.size ?? 0;
+    hash = (hash + Math.imul(hashQuickly(names[index] ?? '') | 1, ((stat?.mtimeMs ?? 0) * 16) % 2 ** 31)) | 0;
+  });
+  return `${names.length}:${bytes}:${hash}`;
+}
+
+export function readStamp(db: Db, folder: string): string | null | undefined {
+  return db.value('SELECT stamp FROM source_folders WHERE path = ?', folder);
+}
+
+export function saveStamp(db: Db, folder: string, stamp: string): void {
+  db.run(
+    'INSERT INTO source_folders (path, stamp) VALUES (?, ?) ON CONFLICT DO UPDATE SET stamp = excluded.stamp',
+    folder,
+    stamp,
+  );
+}
+
+/** Undefined where nothing changed, which is told from the stamp alone. */
+export function findChanges(
+  db: Db,
+  reader: AgentReader,
+  { path, transcripts }: SourceFolder,
+): ChangedFolder | undefined {
+  const stat = reader.stat ?? statFile;
+  const stats = transcripts.map((name) => stat(path + sep + name));
+  const stamp = stampFiles(transcripts, stats);
+  if (transcripts.length === 0 || stamp === readStamp(db, path)) return undefined;
+  const rows = db.all<TranscriptRow>(
+    `SELECT name, size, modified_at AS modifiedAt, cursor FROM transcripts
+     WHERE folder_id = (SELECT id FROM source_folders WHERE path = ?)`,
+    path,
+  );
+  const known = new Map(rows.map((row) => [row.name, row]));
+  const files = transcripts.flatMap((name, index): ChangedFile[] => {
+    const [now, then] = [stats[index], known.get(name)];
+    if (!now || (now.size === then?.size && now.mtimeMs === then.modifiedAt)) return [];
+    const cursor = JSON.parse(then?.cursor ?? '{}');
+    return [{ folder: path, name, path: path + sep + name, size: now.size, modifiedAt: now.mtimeMs, cursor }];
+  });
+  return { path, stamp, files };
+}
+
+/** Sessions before their subagents and before their forks, so that copied messages stay with the original. */
+export function sortByBeginning(files: ChangedFile[]): ChangedFile[] {
+  const beginnings = files.map((file) => ({
+    file,
+    isSubagent: /(^|[/\\])agent-/.test(file.name),
+    time: readBeginning(file),
+  }));
+  beginnings.sort(
+    (a, b) => Number(a.isSubagent) - Number(b.isSubagent) || a.time - b.time || a.file.modifiedAt - b.file.modifiedAt,
+  );
+  return beginnings.map(({ file }) => file);
+}
+
+function readBeginning({ path, cursor, modifiedAt }: ChangedFile): number {
+  if (cursor.offset) return 0;
+  try {
+    return Date.parse(/"timestamp": ?"([^"]+)"/.exec(readHead(path))?.[1] ?? '') || modifiedAt;
+  } catch {
+    return modifiedAt;
+  }
+}
+
+/** A file that was not read to its end is saved with no size, so that it still counts as changed. */
+export function saveProgress(db: Db, file: ChangedFile, isFinished: boolean, session: number | undefined): void {
+  db.run('INSERT OR IGNORE INTO source_folders (path) VALUES (?)', file.folder);
+  db.run(
+    `INSERT INTO transcripts (folder_id, name, size, modified_at, session_id, cursor)
+     VALUES ((SELECT id FROM source_folders WHERE path = ?), ?, ?, ?, ?, ?)
+     ON CONFLICT DO UPDATE SET size = excluded.size, modified_at = excluded.modified_at, cursor = excluded.cursor,
+       session_id = coalesce(excluded.session_id, session_id)`,
+    ...[
+      file.folder,
+      file.name,
+      isFinished ? file.size : -1,
+      file.modifiedAt,
+      session ?? null,
+      JSON.stringify(file.cursor),
+    ],
+  );
+}

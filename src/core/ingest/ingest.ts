@@ -1,0 +1,89 @@
+import type { App } from '../app.ts';
+import { deriveAfterIngest } from '../search/derived.ts';
+import { type ChangedFolder, findChanges } from './changes.ts';
+import { createReport } from './history-writer.ts';
+import { ingestMemoryFolder } from './memory-files/ingest-folder.ts';
+import { findNamedSources } from './named-paths.ts';
+import { type Reading, readTranscripts } from './read-transcripts.ts';
+import type { AgentReader, IngestReport, MemoryFolder, ProjectScope, SourceFolder } from './reader.ts';
+import { getReader, READERS } from './readers.ts';
+
+export interface IngestOptions {
+  /** Files or folders to read in place of the agents' homes. */
+  paths?: string[];
+  agent?: string;
+  scope?: ProjectScope;
+  /** Reading stops after this time, and the next ingest goes on from there. */
+  deadline?: number;
+  /** In bytes. Timers get their turn between calls. */
+  onProgress?(done: number, total: number): void;
+}
+
+export interface Sources {
+  transcripts: Map<AgentReader, SourceFolder[]>;
+  memories: MemoryFolder[];
+}
+
+const PROGRESS_INTERVAL_MS = 80;
+
+/** Reads what is new in transcripts and memory files. */
+export async function ingest(app: App, options: IngestOptions = {}): Promise<IngestReport> {
+  const readers = options.agent ? [getReader(options.agent)] : READERS;
+  const sources = options.paths?.length
+    ? findNamedSources(app, options.paths, readers)
+    : findSources(app, readers, options.scope);
+  const changes = [...sources.transcripts].map(([reader, folders]) => ({
+    reader,
+    folders: oldestFirst(folders.flatMap((folder) => findChanges(app.db, reader, folder) ?? [])),
+  }));
+  const files = changes.flatMap(({ folders }) => folders.flatMap((folder) => folder.files));
+  const reading = startReading(
+    app,
+    options,
+    files.reduce((sum, { size }) => sum + size, 0),
+  );
+  for (const { reader, folders } of changes) await readTranscripts(reading, reader, folders);
+  // After the transcripts, which tell whose a memory folder is.
+  for (const folder of sources.memories) {
+    if (app.env.now() <= reading.deadline) await ingestMemoryFolder(reading, folder);
+  }
+  const { report } = reading;
+  if (report.messages + report.actions + report.memories + report.changedMemories > 0) deriveAfterIngest(app);
+  return report;
+}
+
+export function findSources(app: App, readers: readonly AgentReader[], scope?: ProjectScope): Sources {
+  return {
+    transcripts: new Map(readers.map((reader) => [reader, reader.listFolders(app.env, scope)])),
+    memories: readers.flatMap((reader) => reader.listMemoryFolders?.(app, scope) ?? []),
+  };
+}
+
+/** So that higher ids are, by and large, newer entries. */
+function oldestFirst(folders: ChangedFolder[]): ChangedFolder[] {
+  const newest = new Map(
+    folders.map((folder) => [folder, folder.files.reduce((time, file) => Math.max(time, file.modifiedAt), 0)]),
+  );
+  return folders.sort((a, b) => (newest.get(a) ?? 0) - (newest.get(b) ?? 0));
+}
+
+function startReading(
+  app: App,
+  { deadline = Number.POSITIVE_INFINITY, onProgress }: IngestOptions,
+  total: number,
+): Reading {
+  let done = 0;
+  let shownAt = 0;
+  return {
+    app,
+    report: createReport(),
+    deadline,
+    async advance(bytes) {
+      done += bytes;
+      if (!onProgress || app.env.now() - shownAt < PROGRESS_INTERVAL_MS) return;
+      shownAt = app.env.now();
+      onProgress(done, total);
+      await new Promise(setImmediate);
+    },
+  };
+}

@@ -1,0 +1,87 @@
+import { existsSync, statSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import type { App } from '../../app.ts';
+import { AmlError, describeError } from '../../errors.ts';
+import { readText } from '../../files/read-text.ts';
+import { LIMITS } from '../../limits.ts';
+import { inRun } from '../../memories/journal.ts';
+import type { Memory } from '../../memories/memory.ts';
+import { selectMemories } from '../../memories/read.ts';
+import { isExcluded } from '../../projects/exclude.ts';
+import { findProjectByUid, toProjectFields } from '../../projects/projects.ts';
+import { readStamp, saveStamp, stampFiles, statFile } from '../changes.ts';
+import type { Reading } from '../read-transcripts.ts';
+import type { MemoryFile, MemoryFolder } from '../reader.ts';
+import { reconcileFile } from './reconcile.ts';
+
+/** Brings the memories of a folder in line with its files, if any of them changed. */
+export async function ingestMemoryFolder({ app, report }: Reading, folder: MemoryFolder): Promise<void> {
+  const paths = folder.files.map((name) => join(folder.path, name));
+  const stats = paths.map(statFile);
+  const stampKey = `memories:${folder.isPartial ? paths.join() : folder.path}`;
+  const known = readStamp(app.db, stampKey);
+  // A folder that is gone may be on a drive that is not mounted, so its memories stay.
+  if (paths.length === 0 && (!known || !existsSync(folder.path))) return;
+  const stamp = stampFiles(folder.files, stats);
+  if (stamp === known && !(report.sessions > 0 && isAwaitingProject(app, folder))) return;
+
+  const { parseMemoryFiles } = await import('./parse-folder.ts');
+  const unreadable = new Set<string>();
+  const skip = (file: string, error: unknown): void => {
+    unreadable.add(file);
+    report.skipped.push({ file, reason: describeError(error) });
+  };
+  const files = folder.files.flatMap((name): MemoryFile[] => {
+    try {
+      return [{ name, text: readMemoryFile(join(folder.path, name)) }];
+    } catch (error) {
+      skip(join(folder.path, name), error);
+      return [];
+    }
+  });
+  const entries =
+    folder.parse?.(files) ?? parseMemoryFiles(files, (name, error) => skip(join(folder.path, name), error));
+
+  inRun(app, 'ingest', (run) => {
+    const owner = folder.findOwner();
+    if (!owner || (owner.project?.root && isExcluded(app, owner.project.root))) return;
+    const { project, doubt } = owner;
+    if (doubt)
+      report.skipped.push({ file: paths.find((path) => path.endsWith('MEMORY.md')) ?? folder.path, reason: doubt });
+    const stored = selectStored(app, folder).filter(
+      ({ source }) => !folder.isPartial || paths.includes(source.file ?? ''),
+    );
+    for (const memory of stored) {
+      const wasWaiting = memory.projectId !== null && findProjectByUid(app.db, memory.projectId)?.root === null;
+      if (wasWaiting && project?.root) run.change(memory, toProjectFields(project), 'move', 'its project is now known');
+    }
+    const byFile = new Map<string, Memory[]>(paths.map((path) => [path, []]));
+    for (const memory of stored) byFile.set(memory.source.file ?? '', byFile.get(memory.source.file ?? '') ?? []);
+    for (const memory of stored) byFile.get(memory.source.file ?? '')?.push(memory);
+    for (const [file, memories] of byFile) {
+      if (unreadable.has(file)) continue;
+      const own = entries.filter((entry) => join(folder.path, entry.file) === file);
+      const modifiedAt = Math.min(stats[paths.indexOf(file)]?.mtimeMs ?? Number.POSITIVE_INFINITY, app.env.now());
+      reconcileFile(run, { file, agent: folder.agent, project, modifiedAt }, own, memories, report);
+    }
+    if (unreadable.size === 0) saveStamp(app.db, stampKey, stamp);
+  });
+}
+
+function readMemoryFile(path: string): string {
+  if (statSync(path).size > LIMITS.markdownFileBytes) {
+    throw new AmlError(`It is larger than ${LIMITS.markdownFileBytes / 2 ** 20} MB.`, 'Split it into smaller files.');
+  }
+  return readText(path);
+}
+
+function selectStored({ db }: App, { path }: MemoryFolder): Memory[] {
+  const clause =
+    "source_file >= :folder AND source_file < :folder || char(1114111) AND source_kind = 'file' ORDER BY memories.id";
+  return selectMemories(db, clause, { folder: path + sep });
+}
+
+/** A new session may tell whose the folder is. */
+function isAwaitingProject(app: App, folder: MemoryFolder): boolean {
+  return selectStored(app, folder).some(({ projectId, project }) => projectId !== null && project === null);
+}

@@ -1,0 +1,99 @@
+import { hashText } from '../../hash.ts';
+import { LIMITS } from '../../limits.ts';
+import type { Run } from '../../memories/journal.ts';
+import type { Memory, Source } from '../../memories/memory.ts';
+import { type Project, toProjectFields } from '../../projects/projects.ts';
+import { loadTombstones } from '../../store/tombstones.ts';
+import { foldForComparing } from '../../text/normalize.ts';
+import { toIso } from '../../time.ts';
+import { cleanText } from '../clean.ts';
+import type { IngestReport, MemoryEntry } from '../reader.ts';
+
+/** Marks the key of a memory whose entry left the file, to tell that from the user's own deletion. */
+const REMOVED = 'removed:';
+/** An entry that shares this much with one that vanished is taken for its edit. */
+const SAME_ENTRY_OVERLAP = 0.35;
+/** Bounds the search for an edit's original, which would otherwise grow with the square of the file. */
+const NEAREST_CANDIDATES = 50;
+
+export interface FileOrigin {
+  file: string;
+  agent: string | undefined;
+  project: Project | null;
+  modifiedAt: number;
+}
+
+/** What a memory's `source.key` is while its entry in the file stays as it was. */
+export function toEntryKey(entry: MemoryEntry): string {
+  return hashText(cleanText(entry.content));
+}
+
+/**
+ * Adds new entries, updates edited ones and archives removed ones. A memory whose entry is unchanged is left alone,
+ * so what the user did to it in aml holds.
+ */
+export function reconcileFile(
+  run: Run,
+  origin: FileOrigin,
+  entries: MemoryEntry[],
+  stored: Memory[],
+  report: IngestReport,
+): void {
+  const { file, agent, project, modifiedAt } = origin;
+  const tombstones = loadTombstones(run.app.db);
+  const byKey = new Map(stored.map((memory) => [memory.source.key, memory]));
+  const wanted = new Map(entries.map((entry) => [toEntryKey(entry), entry]));
+  const vanished = stored.filter(({ source: { key = '' } }) => !wanted.has(key) && !key.startsWith(REMOVED));
+
+  for (const [key, entry] of wanted) {
+    const source: Source = { kind: 'file', agent, file, line: entry.line, key };
+    const content = cleanText(entry.content);
+    const unchanged = byKey.get(key);
+    const returned = byKey.get(REMOVED + key);
+    if (unchanged) {
+      // A new line number is no change to the memory.
+      run.app.db.run('UPDATE memories SET source_line = ? WHERE id = ?', entry.line, unchanged.id);
+    } else if (content.length > LIMITS.memoryCharacters) {
+      report.skipped.push({
+        file,
+        line: entry.line,
+        reason: `the entry has over ${LIMITS.memoryCharacters} characters`,
+      });
+    } else if (returned) {
+      run.change(returned, { state: 'active', source }, 'restore', `it is back in ${file}`);
+      report.changedMemories++;
+    } else if (content && tombstones.purgedAt('content', content) === undefined) {
+      const original = takeOriginal(vanished, entry, wanted.size === 1);
+      const { category = project ? 'project' : undefined, tags } = entry;
+      if (original)
+        run.change(original, { content, source, category: entry.category }, 'update', `it was edited in ${file}`);
+      else run.add({ content, category, tags, ...toProjectFields(project), createdAt: toIso(modifiedAt), source });
+      report[original ? 'changedMemories' : 'memories']++;
+    }
+  }
+  for (const memory of vanished.filter(({ state }) => state === 'active')) {
+    const source = { ...memory.source, key: REMOVED + memory.source.key };
+    run.change(memory, { state: 'archived', source }, 'archive', `it was removed from ${file}`);
+    report.changedMemories++;
+  }
+}
+
+/** Removes from `vanished`, and returns, the active memory that this entry is an edit of. */
+function takeOriginal(vanished: Memory[], entry: MemoryEntry, isWholeFile: boolean): Memory | undefined {
+  const pairs = listPairs(entry.content);
+  let best: Memory | undefined;
+  let bestOverlap = isWholeFile && vanished.length === 1 ? -1 : SAME_ENTRY_OVERLAP;
+  for (const memory of vanished.slice(0, NEAREST_CANDIDATES)) {
+    const others = listPairs(memory.content);
+    const shared = [...others].filter((pair) => pairs.has(pair)).length;
+    const overlap = shared / (pairs.size + others.size - shared || 1);
+    if (memory.state === 'active' && overlap > bestOverlap) [best, bestOverlap] = [memory, overlap];
+  }
+  if (best) vanished.splice(vanished.indexOf(best), 1);
+  return best;
+}
+
+function listPairs(text: string): Set<string> {
+  const folded = foldForComparing(text);
+  return new Set(Array.from({ length: folded.length - 1 }, (_, index) => folded.slice(index, index + 2)));
+}

@@ -1,0 +1,84 @@
+import { readdirSync, statSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
+import type { App } from '../app.ts';
+import { resolvePath } from '../environment.ts';
+import { AmlError, NotFoundError } from '../errors.ts';
+import { isInside, realPath } from '../files/folders.ts';
+import { ensureCurrentProject } from '../projects/identify.ts';
+import { toMemoryFolder } from './claude/files.ts';
+import type { Sources } from './ingest.ts';
+import { readHead } from './json-lines.ts';
+import { isMarkdown } from './memory-files/list-files.ts';
+import type { AgentReader, MemoryFolder } from './reader.ts';
+
+/** Sorts the files that the user named, and those under named folders, into transcripts and memory files. */
+export function findNamedSources(app: App, paths: string[], readers: readonly AgentReader[]): Sources {
+  const sources: Sources = { transcripts: new Map(), memories: [] };
+  const markdown: string[] = [];
+  for (const path of paths.map((named) => resolvePath(app.env, named))) {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats) throw new NotFoundError(`There is no file or folder ${path}.`, 'Check the path.');
+    for (const file of stats.isDirectory() ? listFilesUnder(path) : [path]) {
+      if (isMarkdown(file)) markdown.push(file);
+      else if (!addTranscript(sources, file, readers, stats.isFile()) && stats.size > 0 && stats.isFile()) {
+        const hint = 'Give a transcript or a Markdown file; for another tool’s memories, use aml import.';
+        throw new AmlError(`${file} is no transcript that aml knows.`, hint);
+      }
+    }
+  }
+  sources.memories = groupMarkdown(app, markdown, readers);
+  return sources;
+}
+
+function listFilesUnder(folder: string): string[] {
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    if (['.git', 'node_modules', 'tool-results'].includes(entry.name)) return [];
+    const path = join(folder, entry.name);
+    const isFolder = entry.isDirectory() || (entry.name === 'memory' && entry.isSymbolicLink());
+    if (isFolder) return statSync(path, { throwIfNoEntry: false })?.isDirectory() ? listFilesUnder(path) : [];
+    return /\.(jsonl?|zst|db)$/i.test(path) || isMarkdown(path) ? [path] : [];
+  });
+}
+
+function addTranscript(sources: Sources, file: string, readers: readonly AgentReader[], isNamed: boolean): boolean {
+  const head = readHead(file, 65_536);
+  const isVouchedFor = isNamed && readers.length === 1 && /^\s*\{/.test(head);
+  const reader = isVouchedFor ? readers[0] : readers.find((candidate) => candidate.recognises(file, head));
+  if (!reader) return false;
+  const path = reader.folderOf?.(file) ?? dirname(file);
+  const folders = sources.transcripts.get(reader) ?? [];
+  const folder = folders.findLast((known) => known.path === path);
+  if (folder) folder.transcripts.push(relative(path, file));
+  else folders.push({ path, transcripts: [relative(path, file)] });
+  sources.transcripts.set(reader, folders);
+  return true;
+}
+
+/** A file in an agent's memory folder brings the whole folder, so that an index line and its file stay one memory. */
+function groupMarkdown(app: App, files: string[], readers: readonly AgentReader[]): MemoryFolder[] {
+  if (files.length === 0) return [];
+  const agentFolders = readers
+    .flatMap((reader) => reader.listMemoryFolders?.(app) ?? [])
+    .filter((folder) => folder.files.length > 0);
+  const realPaths = agentFolders.map(({ path }) => realPath(path));
+  const folders = new Map<string, MemoryFolder>();
+  for (const file of files) {
+    const parent = dirname(file);
+    const isCopyOfClaude = basename(parent) === 'memory' && basename(dirname(dirname(parent))) === 'projects';
+    const folder =
+      agentFolders[realPaths.findIndex((path) => isInside(realPath(parent), path))] ??
+      (isCopyOfClaude ? toMemoryFolder(app, dirname(parent)) : undefined);
+    if (folder) folders.set(folder.path, folder);
+    else folders.set(file, toLoneFile(app, file));
+  }
+  return [...folders.values()];
+}
+
+/** It belongs to the project that it lies in, or else to the one in which the command was run. */
+function toLoneFile(app: App, file: string): MemoryFolder {
+  const beside = { ...app, env: { ...app.env, cwd: dirname(file) } };
+  const findOwner: MemoryFolder['findOwner'] = () => ({
+    project: ensureCurrentProject(beside) ?? ensureCurrentProject(app),
+  });
+  return { path: dirname(file), files: [basename(file)], isPartial: true, findOwner };
+}

@@ -1,0 +1,71 @@
+import type { App } from '../app.ts';
+import { describeError, errorCode } from '../errors.ts';
+import { type ChangedFile, type ChangedFolder, saveProgress, saveStamp, sortByBeginning } from './changes.ts';
+import { HistoryWriter } from './history-writer.ts';
+import type { AgentReader, IngestReport, TranscriptEvent } from './reader.ts';
+
+/** What the steps of one ingest share. */
+export interface Reading {
+  app: App;
+  report: IngestReport;
+  /** Reading stops after this time, and the next ingest goes on from there. */
+  deadline: number;
+  /** Called between transactions with the bytes read since the last call. */
+  advance(bytes: number): Promise<void>;
+}
+
+export async function readTranscripts(reading: Reading, reader: AgentReader, folders: ChangedFolder[]): Promise<void> {
+  const { app, report, deadline } = reading;
+  const writer = new HistoryWriter(app, reader.agent, report);
+  for (const folder of folders) {
+    let isWhole = true;
+    for (const file of sortByBeginning(folder.files)) {
+      isWhole = app.env.now() <= deadline && (await readFile(reading, reader, writer, file)) && isWhole;
+    }
+    if (isWhole) writer.afterWriting(() => saveStamp(app.db, folder.path, folder.stamp));
+  }
+  writer.finish();
+}
+
+/** False where the file has to be looked at again. */
+async function readFile(
+  reading: Reading,
+  reader: AgentReader,
+  writer: HistoryWriter,
+  file: ChangedFile,
+): Promise<boolean> {
+  const { app, deadline } = reading;
+  let reported = 0;
+  const save = (isFinished: boolean): void =>
+    writer.afterWriting((session) => saveProgress(app.db, file, isFinished, session));
+  let isReadable = true;
+  writer.beginSource(file.path);
+  for (const event of catchFailure(() => reader.read(file.path, file.cursor, app))) {
+    if ('isFatal' in event) isReadable = false;
+    writer.add(event);
+    // Nothing of it is recorded, so it is read from here again once the project is no longer excluded.
+    if (writer.metExcluded && file.path.endsWith('.jsonl')) break;
+    const isLate = deadline < Number.POSITIVE_INFINITY && app.env.now() > deadline;
+    if (!writer.isFull && !isLate) continue;
+    if (!writer.metExcluded) save(false);
+    writer.flush();
+    if (isLate) return false;
+    const offset = Math.min(file.cursor.offset ?? 0, file.size);
+    await reading.advance(offset - reported);
+    reported = offset;
+  }
+  const isFinished = isReadable && !writer.metExcluded;
+  if (isFinished) save(true);
+  await reading.advance(file.size - reported);
+  return isFinished;
+}
+
+/** One unreadable file must not stop the others. A failure of the store is not caught here. */
+function* catchFailure(read: () => Iterable<TranscriptEvent>): Generator<TranscriptEvent & { isFatal?: true }> {
+  try {
+    yield* read();
+  } catch (error) {
+    const reason = errorCode(error) === 'EACCES' ? 'no permission to read it' : describeError(error);
+    yield { type: 'skip', reason, isFatal: true };
+  }
+}

@@ -1,0 +1,12 @@
+import { UsageError } from '../errors.ts';
+import { claudeReader } from './claude/reader.ts';
+import type { AgentReader } from './reader.ts';
+
+export const READERS: readonly AgentReader[] = [claudeReader];
+
+export function getReader(agent: string): AgentReader {
+  const reader = READERS.find((candidate) => candidate.agent === agent.toLowerCase());
+  if (reader) return reader;
+  const known = READERS.map((candidate) => candidate.agent).join(', ');
+  throw new UsageError(`aml cannot read the history of "${agent}".`, `It reads: ${known}`);
+}

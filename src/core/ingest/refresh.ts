@@ -1,0 +1,37 @@
+import type { App } from '../app.ts';
+import { findProject } from '../projects/identify.ts';
+import { inspectFolder } from '../projects/place.ts';
+import { listProjectFolders } from '../projects/projects.ts';
+import { explainStoreError, isLockError } from '../store/db.ts';
+import { ingest } from './ingest.ts';
+import type { ProjectScope } from './reader.ts';
+
+const TIME_LIMIT_MS = 300;
+
+/**
+ * Reads what is new in one project's transcripts, so that nobody has to remember `ingest`. It keeps to a time limit
+ * and never waits for a lock. Returns what was wrong with the store, if anything other than being busy was.
+ */
+export async function refreshProject(
+  app: App,
+  folder = app.env.cwd,
+  timeLimitMs = TIME_LIMIT_MS,
+): Promise<Error | undefined> {
+  try {
+    await app.db.withoutWaiting(() =>
+      ingest(app, { scope: findScope(app, folder), deadline: app.env.now() + timeLimitMs }),
+    );
+    return undefined;
+  } catch (error) {
+    const problem = explainStoreError(error, app.paths);
+    if (!problem) throw error;
+    return isLockError(error) ? undefined : problem;
+  }
+}
+
+export function findScope(app: App, folder: string): ProjectScope {
+  const place = inspectFolder(app.env, folder);
+  const project = findProject(app, folder);
+  const known = project ? listProjectFolders(app.db, project) : [];
+  return { folders: [...new Set([folder, ...place.folders, ...known])], withSubfolders: place.isRepository };
+}
