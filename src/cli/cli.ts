@@ -1,0 +1,44 @@
+import { type App, type AppOptions, openApp } from '../core/app.ts';
+import { type Environment, findPaths, type Paths } from '../core/environment.ts';
+import { hasHistory, isStoreEmpty } from '../core/store/stats.ts';
+import { printNote } from './output.ts';
+
+/** What every command gets: the environment, and the store on demand. */
+export class Cli {
+  readonly env: Environment;
+  /** From the flags before the command. */
+  readonly options: AppOptions = {};
+  #app: App | undefined;
+
+  constructor(env: Environment) {
+    this.env = env;
+  }
+
+  get paths(): Paths {
+    return findPaths(this.env, this.options.dbPath);
+  }
+
+  open(options: AppOptions = {}): App {
+    this.#app ??= openApp(this.env, { ...this.options, ...options });
+    return this.#app;
+  }
+
+  /** For a command that reads. With an empty store it says what could be ingested. */
+  async openToRead(): Promise<App> {
+    const app = this.open();
+    if (isStoreEmpty(app)) printNote((await import('./first-run.ts')).describeFirstRun(app));
+    return app;
+  }
+
+  /** For a command that reads history: after a first ingest, what is new in the current project is read first. */
+  async openFresh(): Promise<App> {
+    const app = await this.openToRead();
+    if (hasHistory(app)) await (await import('../core/ingest/refresh.ts')).refreshProject(app);
+    return app;
+  }
+
+  close(): void {
+    this.#app?.db.close();
+    this.#app = undefined;
+  }
+}

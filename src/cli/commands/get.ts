@@ -1,0 +1,38 @@
+import type { Command } from 'commander';
+import type { Memory, Source } from '../../core/memories/memory.ts';
+import { getMemory } from '../../core/memories/read.ts';
+import { recordUse } from '../../core/memories/usage.ts';
+import { parseMemoryId } from '../../core/memories/validate.ts';
+import type { Cli } from '../cli.ts';
+import { formatFields, formatMemoryHeading, formatTime, indent, plain } from '../format.ts';
+import { describe, type JsonOption } from '../options.ts';
+import { printData } from '../output.ts';
+
+export default function define(command: Command, cli: Cli): void {
+  describe(command, 'Show one memory in full, with where it came from.', ['aml get 12', "aml get '#12' --json"])
+    .argument('<id>', 'the memory', parseMemoryId)
+    .action(async (id: number, options: JsonOption) => {
+      const app = await cli.openToRead();
+      const memory = getMemory(app.db, id);
+      printData(options, memory, () => formatInFull(memory));
+      await recordUse(app, [id]);
+    });
+}
+
+function formatInFull(memory: Memory): string {
+  const fields = formatFields([
+    ['source', describeSource(memory.source)],
+    ['project', memory.project],
+    ['tier', memory.tier],
+    ['importance', memory.importance],
+    ['updated', formatTime(memory.updatedAt)],
+    ['expires', memory.expiresAt && formatTime(memory.expiresAt)],
+    ['uses', memory.uses],
+  ]);
+  return `${formatMemoryHeading(memory)}\n${indent(plain(memory.content))}\n\n${fields}`;
+}
+
+function describeSource({ kind, agent, file, line, session, message }: Source): string {
+  const where = session && `aml show ${session}${message ? ` --around ${message}` : ''}`;
+  return [kind, agent, file && (line ? `${file}:${line}` : file), where].filter(Boolean).join('  ');
+}

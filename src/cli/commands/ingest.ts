@@ -1,0 +1,51 @@
+import type { Command } from 'commander';
+import { ingest } from '../../core/ingest/ingest.ts';
+import type { IngestReport, Skipped } from '../../core/ingest/reader.ts';
+import { isStoreEmpty } from '../../core/store/stats.ts';
+import { countOf } from '../../core/text/shorten.ts';
+import type { Cli } from '../cli.ts';
+import { describeFirstRun } from '../first-run.ts';
+import { shortenPath } from '../format.ts';
+import { describe, type JsonOption } from '../options.ts';
+import { printData, printNote } from '../output.ts';
+import { startProgress } from '../progress.ts';
+
+const SKIPS_NAMED = 10;
+
+export default function define(command: Command, cli: Cli): void {
+  describe(command, 'Read what is new in agents’ transcripts and memory files.', [
+    'aml ingest',
+    'aml ingest ~/笔记/MEMORY.md',
+  ])
+    .argument('[path...]', 'transcripts, Markdown files or folders, in place of the agents’ own')
+    .option('--agent <name>', 'only this agent')
+    .action(async (paths: string[], options: JsonOption & { agent?: string }) => {
+      const app = cli.open();
+      const progress = startProgress('Reading');
+      const report = await ingest(app, { paths, agent: options.agent, onProgress: progress.update }).finally(
+        progress.clear,
+      );
+      printData(options, report, () => summarise(report));
+      if (!options.json) nameSkipped(cli, report.skipped);
+      if (paths.length === 0 && isStoreEmpty(app)) printNote(describeFirstRun(app));
+    });
+}
+
+function summarise({ sessions, messages, actions, memories, changedMemories, skipped }: IngestReport): string {
+  const counts = [countOf(sessions, 'new session'), countOf(messages, 'message'), countOf(actions, 'action')];
+  return [
+    sessions + messages + actions + memories > 0 && `Read ${counts.join(', ')} and ${countOf(memories, 'memory')}.`,
+    sessions + messages + actions + memories + changedMemories === 0 && 'Nothing new.',
+    changedMemories > 0 && `Brought ${countOf(changedMemories, 'memory')} in line with edited files.`,
+    skipped.length > 0 && `Skipped ${skipped.length}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function nameSkipped({ env }: Cli, skipped: Skipped[]): void {
+  for (const { file, line, reason } of skipped.slice(0, SKIPS_NAMED)) {
+    printNote(`Skipped ${shortenPath(env, file)}${line ? `:${line}` : ''}: ${reason}`);
+  }
+  if (skipped.length > SKIPS_NAMED) printNote(`…and ${skipped.length - SKIPS_NAMED} more, which --json lists.`);
+}

@@ -1,0 +1,35 @@
+import type { Command } from 'commander';
+import { Option } from 'commander';
+import { STATES } from '../../core/memories/memory.ts';
+import { listMemories, type MemoryFilter } from '../../core/memories/read.ts';
+import { resolveProjectScope } from '../../core/projects/resolve.ts';
+import { isStoreEmpty } from '../../core/store/stats.ts';
+import type { Cli } from '../cli.ts';
+import { formatMemories } from '../format.ts';
+import { describe, type JsonOption, toCount, toTags } from '../options.ts';
+import { printData, printNote } from '../output.ts';
+
+interface Options extends JsonOption, Omit<MemoryFilter, 'project'> {
+  project?: string;
+  limit: number;
+}
+
+export default function define(command: Command, cli: Cli): void {
+  describe(command, 'List memories, newest first.', ['aml list --pinned', 'aml list -t 部署 --state archived'])
+    .option('-c, --category <name>', 'only this category')
+    .option('-t, --tags <a,b>', 'only those with all of these tags', toTags)
+    .option('-l, --limit <n>', 'at most this many', toCount, 20)
+    .option('--project <folder>', 'only this project, by folder or name, and global memories')
+    .addOption(new Option('--state <state>', 'only this state').choices([...STATES, 'all']).default('active'))
+    .option('--pinned', 'only pinned ones')
+    .action(async (options: Options) => {
+      const app = await cli.openToRead();
+      const project = options.project === undefined ? undefined : resolveProjectScope(app, options.project);
+      const found = listMemories(app, { ...options, project, withGlobal: true }, options.limit + 1);
+      const memories = found.slice(0, options.limit);
+      printData(options, memories, () => formatMemories(memories));
+      if (options.json || isStoreEmpty(app)) return;
+      if (found.length === 0) printNote('No memory fits. To see all: aml list --state all. To add one: aml store "…"');
+      if (found.length > memories.length) printNote(`These are the newest ${options.limit}; -l shows more.`);
+    });
+}

@@ -1,0 +1,63 @@
+import { existsSync } from 'node:fs';
+import type { Command } from 'commander';
+import { type ProjectSummary, summariseProjects, toProjectFields } from '../../core/projects/projects.ts';
+import { linkProject, mergeProjects } from '../../core/projects/relink.ts';
+import { requireProject } from '../../core/projects/resolve.ts';
+import { countOf } from '../../core/text/shorten.ts';
+import { toLocalDay } from '../../core/time.ts';
+import type { Cli } from '../cli.ts';
+import { indent, paint, plain, shortenPath } from '../format.ts';
+import { describe, type JsonOption } from '../options.ts';
+import { printData } from '../output.ts';
+
+export default function define(command: Command, cli: Cli): void {
+  describe(
+    command,
+    'List projects, point one at its moved folder, or join two.',
+    ['aml projects', 'aml projects link 订单系统 .'],
+    {
+      json: false,
+    },
+  );
+  describe(command.command('list', { isDefault: true }), 'List projects, the latest first.', [
+    'aml projects list --json',
+  ]).action(async (options: JsonOption) => {
+    const projects = summariseProjects((await cli.openToRead()).db);
+    printData(options, projects, () => projects.map((project) => formatProject(cli, project)).join('\n'));
+  });
+  describe(command.command('link'), 'Point a project at the folder where it is now.', [
+    'aml projects link shop ~/code/store',
+  ])
+    .argument('<project>', 'its name, id or old folder')
+    .argument('[folder]', 'where it is now', '.')
+    .action((reference: string, folder: string, options: JsonOption) => {
+      const app = cli.open();
+      const project = requireProject(app, reference);
+      const linked = linkProject(app, project, folder);
+      printData(options, toProjectFields(linked), () => plain(`${project.name} is now at ${linked.root}.`));
+    });
+  describe(command.command('merge'), 'Move all that one project has into another.', [
+    'aml projects merge shop-old shop',
+  ])
+    .argument('<source>', 'the project that goes: its name, id or folder')
+    .argument('<target>', 'the project that stays')
+    .action((from: string, into: string, options: JsonOption) => {
+      const app = cli.open();
+      const [source, target] = [requireProject(app, from), requireProject(app, into)];
+      mergeProjects(app, source, target);
+      printData(options, toProjectFields(target), () => plain(`Merged ${source.name} into ${target.name}.`));
+    });
+}
+
+function formatProject({ env }: Cli, summary: ProjectSummary): string {
+  const { project: root, projectName, projectId, sessions, memories, lastActiveAt } = summary;
+  const details = [
+    countOf(sessions, 'session'),
+    countOf(memories, 'memory'),
+    lastActiveAt && toLocalDay(lastActiveAt),
+    projectId,
+  ];
+  const place =
+    root === null ? '(no folder known)' : `${shortenPath(env, root)}${existsSync(root) ? '' : '  (folder is gone)'}`;
+  return `${paint('bold', plain(projectName ?? ''))}  ${paint('dim', details.filter(Boolean).join('  '))}\n${indent(plain(place))}`;
+}

@@ -1,0 +1,90 @@
+import type { Command } from 'commander';
+import { Option } from 'commander';
+import type { App } from '../../core/app.ts';
+import { describeError, UsageError } from '../../core/errors.ts';
+import { asText, parseObject } from '../../core/json.ts';
+import { findProject } from '../../core/projects/identify.ts';
+import { resolveProjectScope } from '../../core/projects/resolve.ts';
+import { DEFAULT_LIMIT, MODES, type SearchRequest, search } from '../../core/search/search.ts';
+import { hasHistory } from '../../core/store/stats.ts';
+import { redact } from '../../core/text/redact.ts';
+import { parseMoment } from '../../core/time.ts';
+import type { Cli } from '../cli.ts';
+import { formatHits } from '../format-hits.ts';
+import { readStdin } from '../input.ts';
+import { describe, type JsonOption, toCount, toTags } from '../options.ts';
+import { printData, printLine, printNote } from '../output.ts';
+
+type Written = 'project' | 'since' | 'until' | 'asOf';
+
+interface Options extends JsonOption, Omit<SearchRequest, 'query' | Written>, Partial<Record<Written, string>> {
+  batch?: boolean;
+}
+
+export default function define(command: Command, cli: Cli): void {
+  describe(command, 'Search memories and history, in Chinese or English.', [
+    'aml search 数据库迁移是什么时候',
+    `aml search '"connection reset"' --project . --since 7d`,
+  ])
+    .argument('[query...]', 'words or a question; a phrase in double quotes must occur as it is')
+    .addOption(new Option('-m, --mode <mode>', 'how to rank (default: hybrid once a model is ready)').choices(MODES))
+    .option('-l, --limit <n>', 'at most this many hits', toCount, DEFAULT_LIMIT)
+    .addOption(new Option('--in <part>', 'where to look').choices(['memories', 'history', 'all']).default('all'))
+    .option('-c, --category <name>', 'only memories of this category')
+    .option('-t, --tags <a,b>', 'only memories with all of these tags', toTags)
+    .option('--project <folder>', 'only this project, by folder or name, and global memories')
+    .option('--agent <name>', 'only what came from this agent')
+    .option('--since <time>', 'from this time on: 2026-03-17, today, 7d')
+    .option('--until <time>', 'up to this time')
+    .option('--by-session', 'the best hit of each session')
+    .option('--as-of <time>', '"now" for relative dates and recency')
+    .option('--batch', 'read JSON Lines of {id?, query, project?, asOf?} and reply a line each')
+    .action(async (words: string[], options: Options) => {
+      if (Boolean(options.batch) === words.length > 0) {
+        throw new UsageError('Give either the words to look for or --batch.', 'See: aml search --help');
+      }
+      const app = await cli.openFresh();
+      if (options.batch) return searchEachLine(app, options);
+      const result = await search(app, toRequest(app, words.join(' '), options));
+      printData(options, result, () => formatHits(app, result));
+      if (result.hits.length === 0) printNote(explainNothing(app, result.query, options));
+    });
+}
+
+function toRequest(app: App, query: string, { project, since, until, asOf, ...options }: Options): SearchRequest {
+  const now = asOf === undefined ? app.env.now() : parseMoment(asOf, app.env.now(), 'end');
+  return {
+    ...options,
+    query,
+    project: project === undefined ? undefined : resolveProjectScope(app, project),
+    currentProject: project === undefined ? findProject(app) : undefined,
+    since: since === undefined ? undefined : parseMoment(since, now),
+    until: until === undefined ? undefined : parseMoment(until, now, 'end'),
+    asOf: now,
+  };
+}
+
+async function searchEachLine(app: App, options: Options): Promise<void> {
+  const lines = (await readStdin('Pipe JSON Lines in.')).split('\n').filter((line) => line.trim());
+  for (const line of lines) {
+    const startedAt = performance.now();
+    const record = parseObject(line);
+    const id = record?.id ?? null;
+    try {
+      if (typeof record?.query !== 'string') throw new UsageError('Expected a JSON object with a string "query".');
+      const own = { project: asText(record.project) ?? options.project, asOf: asText(record.asOf) ?? options.asOf };
+      const { mode, hits } = await search(app, toRequest(app, record.query, { ...options, ...own }));
+      printLine(JSON.stringify({ id, mode, ms: Number((performance.now() - startedAt).toFixed(2)), hits }));
+    } catch (error) {
+      printLine(JSON.stringify({ id, error: redact(describeError(error)) }));
+    }
+  }
+}
+
+function explainNothing(app: App, query: string, options: Options): string {
+  const filters = (['category', 'tags', 'project', 'agent', 'since', 'until'] as const).filter((name) => options[name]);
+  const nothing = `Nothing matches "${redact(query)}"`;
+  if (filters.length > 0) return `${nothing} with ${filters.map((name) => `--${name}`).join(' and ')}. Try without.`;
+  if (!hasHistory(app) && options.in !== 'memories') return `${nothing}: no history has been read yet. Run: aml ingest`;
+  return `${nothing}. Try other words${query.includes('"') ? ', or leave out the quotes' : ''}.`;
+}

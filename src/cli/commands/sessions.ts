@@ -1,0 +1,43 @@
+import type { Command } from 'commander';
+import type { App } from '../../core/app.ts';
+import type { Session } from '../../core/history/history.ts';
+import { listSessions, shortenSessionId, toSessionJson } from '../../core/history/sessions.ts';
+import { resolveProjectScope } from '../../core/projects/resolve.ts';
+import { isStoreEmpty } from '../../core/store/stats.ts';
+import { countOf } from '../../core/text/shorten.ts';
+import type { Cli } from '../cli.ts';
+import { formatTime, indent, paint, plain } from '../format.ts';
+import { describe, type JsonOption, toCount } from '../options.ts';
+import { printData, printNote } from '../output.ts';
+
+export default function define(command: Command, cli: Cli): void {
+  describe(command, 'List sessions, the latest first.', [
+    'aml sessions --project .',
+    'aml sessions --project 订单系统 -l 5',
+  ])
+    .option('--project <folder>', 'only this project, by folder or name')
+    .option('--agent <name>', 'only this agent')
+    .option('-l, --limit <n>', 'at most this many', toCount, 20)
+    .action(async (options: JsonOption & { project?: string; agent?: string; limit: number }) => {
+      const app = await cli.openFresh();
+      const project = options.project === undefined ? undefined : resolveProjectScope(app, options.project);
+      const sessions = project === null ? [] : listSessions(app.db, { project, agent: options.agent }, options.limit);
+      printData(options, sessions.map(toSessionJson), () =>
+        sessions.map((session) => formatSession(app, session)).join('\n'),
+      );
+      if (sessions.length === 0 && !isStoreEmpty(app))
+        printNote('No such session has been read. To read new ones: aml ingest');
+    });
+}
+
+function formatSession(app: App, session: Session): string {
+  const details = [
+    session.agent,
+    session.projectName,
+    session.branch,
+    formatTime(session.endedAt),
+    countOf(session.messages, 'message'),
+  ];
+  const heading = `${paint('bold', plain(shortenSessionId(app.db, session.session)))}  ${paint('dim', plain(details.filter(Boolean).join('  ')))}`;
+  return `${heading}\n${indent(plain(session.title ?? '(untitled)'))}`;
+}

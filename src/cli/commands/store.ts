@@ -1,0 +1,71 @@
+import type { Command } from 'commander';
+import { Option } from 'commander';
+import { UsageError } from '../../core/errors.ts';
+import { storeBatch } from '../../core/memories/batch.ts';
+import { inRun } from '../../core/memories/journal.ts';
+import { type StoreRequest, type StoreResult, storeMemory } from '../../core/memories/store.ts';
+import { parseMemoryId } from '../../core/memories/validate.ts';
+import { REDACTED } from '../../core/text/redact.ts';
+import { countOf } from '../../core/text/shorten.ts';
+import type { Cli } from '../cli.ts';
+import { plain, quoteMemory } from '../format.ts';
+import { readStdin } from '../input.ts';
+import { describe, type JsonOption, toShare, toTags } from '../options.ts';
+import { printData, printNote } from '../output.ts';
+
+interface Options extends JsonOption, Omit<StoreRequest, 'content' | 'pinned' | 'source'> {
+  pin?: boolean;
+  global?: boolean;
+  batch?: boolean;
+}
+
+export default function define(command: Command, cli: Cli): void {
+  describe(command, 'Store a memory.', [
+    'aml store "用户偏好使用 Docker 部署" -c user_pref',
+    'aml store "Staging sleeps after 22:00 UTC" -t staging --ttl 30d',
+  ])
+    .argument('[text...]', 'what to remember; - or nothing reads standard input')
+    .option('-c, --category <name>', 'such as user_pref, project, decision or lesson (default: general)')
+    .option('-t, --tags <a,b>', 'tags, separated by commas', toTags)
+    .option('--pin', 'give it to every agent at start')
+    .option('--ttl <duration>', 'archive it after this long, such as 30d')
+    .option('--importance <0..1>', 'how much it matters (default: 0.5)', toShare)
+    .option('--project <folder>', 'the project it belongs to, by folder or name (default: the current one)')
+    .addOption(new Option('--global', 'it belongs to no project').conflicts('project'))
+    .option('--supersedes <id>', 'the memory that it replaces', parseMemoryId)
+    .option('--allow-duplicate', 'store it even if the same text is there')
+    .addOption(
+      new Option('--batch', 'read JSON Lines of {content, category?, tags?, project?, pinned?}').conflicts(
+        'supersedes',
+      ),
+    )
+    .action(async (words: string[], { json, pin, global, batch, ...options }: Options) => {
+      const request = { ...options, pinned: pin, project: global ? null : options.project };
+      const isPiped = words.length === 0 || words.join() === '-';
+      if (batch && !isPiped) throw new UsageError('--batch takes no text.', 'Pipe JSON Lines in.');
+      const content = isPiped ? await readStdin('Give the text: aml store "…"') : words.join(' ');
+      if (batch) {
+        const results = storeBatch(cli.open(), content, request);
+        printData(
+          { json },
+          results.map(({ memory }) => memory),
+          () => summarise(results),
+        );
+        return;
+      }
+      const result = inRun(cli.open(), 'store', (run) => storeMemory(run, { ...request, content }));
+      printData({ json }, result.memory, () => describeResult(result));
+      if (result.memory.content.includes(REDACTED) && !content.includes(REDACTED))
+        printNote('A secret in the text was left out.');
+    });
+}
+
+function describeResult({ memory, isRepeat }: StoreResult): string {
+  const place = memory.projectName === null ? 'as global' : `in project ${plain(memory.projectName)}`;
+  return `${isRepeat ? 'Already stored' : 'Stored'} ${quoteMemory(memory)} ${place}.`;
+}
+
+function summarise(results: StoreResult[]): string {
+  const repeats = results.filter(({ isRepeat }) => isRepeat).length;
+  return `Stored ${countOf(results.length - repeats, 'memory')}${repeats > 0 ? `; ${repeats} already there` : ''}.`;
+}

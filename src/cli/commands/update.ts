@@ -1,0 +1,43 @@
+import type { Command } from 'commander';
+import { Option } from 'commander';
+import { UsageError } from '../../core/errors.ts';
+import { toExpiry, updateMemory } from '../../core/memories/edit.ts';
+import type { MemoryPatch } from '../../core/memories/memory.ts';
+import { parseMemoryId } from '../../core/memories/validate.ts';
+import { toProjectFields } from '../../core/projects/projects.ts';
+import { resolveOrAddProject } from '../../core/projects/resolve.ts';
+import type { Cli } from '../cli.ts';
+import { quoteMemory } from '../format.ts';
+import { readStdin } from '../input.ts';
+import { describe, type JsonOption, toShare, toTags } from '../options.ts';
+import { printData } from '../output.ts';
+
+interface Options extends JsonOption, Pick<MemoryPatch, 'content' | 'category' | 'tags' | 'importance'> {
+  ttl?: string;
+  project?: string;
+  global?: boolean;
+}
+
+export default function define(command: Command, cli: Cli): void {
+  describe(command, 'Change a memory.', [
+    'aml update 12 --content "迁移改到周六"',
+    'aml update 12 -t db,release --ttl never',
+  ])
+    .argument('<id>', 'the memory', parseMemoryId)
+    .option('--content <text>', 'the new text; - reads standard input')
+    .option('-c, --category <name>', 'the new category')
+    .option('-t, --tags <a,b>', 'the new tags, in place of the old', toTags)
+    .option('--ttl <duration>', 'archive it after this long from now, or never')
+    .option('--importance <0..1>', 'how much it matters', toShare)
+    .option('--project <folder>', 'move it to this project, by folder or name')
+    .addOption(new Option('--global', 'move it out of its project').conflicts('project'))
+    .action(async (id: number, { json, ...changes }: Options) => {
+      if (Object.keys(changes).length === 0) throw new UsageError('Nothing to change.', 'See: aml update --help');
+      const { ttl, project, global, ...patch } = changes;
+      if (patch.content === '-') patch.content = await readStdin('Give the text: --content "…"');
+      const app = cli.open();
+      const place = (global || project) && toProjectFields(project ? resolveOrAddProject(app, project) : null);
+      const memory = updateMemory(app, id, { ...patch, ...place, expiresAt: toExpiry(app, ttl) });
+      printData({ json }, memory, () => `Updated ${quoteMemory(memory)}.`);
+    });
+}

@@ -1,0 +1,24 @@
+import type { Environment } from '../core/environment.ts';
+import { realPath } from '../core/files/folders.ts';
+
+export function readEnvironment(): Environment {
+  const { env, platform, execPath, argv } = process;
+  const userHome = (platform !== 'win32' && env.HOME) || process.getBuiltinModule('node:os').homedir();
+  return {
+    variables: { ...env },
+    cwd: readWorkingFolder() ?? userHome,
+    userHome,
+    platform,
+    self: [execPath, realPath(argv[1] ?? '')],
+    now: Date.now,
+  };
+}
+
+/** It may have been deleted under the shell. */
+function readWorkingFolder(): string | undefined {
+  try {
+    return process.cwd();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,36 @@
+import { CommanderError } from 'commander';
+import { AmlError, describeError, errorCode, UsageError } from '../core/errors.ts';
+import { writeLog } from '../core/log.ts';
+import { explainStoreError } from '../core/store/db.ts';
+import { redact } from '../core/text/redact.ts';
+import type { Cli } from './cli.ts';
+import { printNote } from './output.ts';
+
+const SYSTEM_ERRORS: Record<string, (path: string) => string> = {
+  EACCES: (path) => `No permission for ${path}. Check who owns it.`,
+  EPERM: (path) => `No permission for ${path}. Check who owns it.`,
+  EROFS: (path) => `${path} is on a read-only file system. Choose another place.`,
+  ENOSPC: (path) => `The disk is full, so ${path} was not written. Free some space and try again.`,
+  ENOENT: (path) => `There is no file or folder ${path}. Check the path.`,
+  ENOTDIR: (path) => `A part of ${path} is not a folder. Check the path.`,
+  EEXIST: (path) => `${path} is in the way: it exists, and is not a folder.`,
+  EISDIR: (path) => `Expected a file, but ${path} is a folder.`,
+};
+
+/** The one place where an error is printed. Returns the exit code. */
+export function reportFailure(cli: Cli, error: unknown): number {
+  // Commander has printed its own message.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  printNote(`aml: ${explainFailure(cli, error)}`);
+  return error instanceof UsageError ? 2 : 1;
+}
+
+/** One line for the user. The stack of an unexpected error goes to the log. */
+export function explainFailure(cli: Cli, error: unknown): string {
+  const known = error instanceof AmlError ? error : explainStoreError(error, cli.paths);
+  if (known) return redact(describeError(known));
+  const system = SYSTEM_ERRORS[errorCode(error)];
+  if (system) return system((error as NodeJS.ErrnoException).path ?? 'a file');
+  writeLog(cli, 'unexpected failure', error);
+  return `Something unexpected failed: ${redact(describeError(error)).split('\n')[0]}. The details are in ${cli.paths.log}`;
+}

@@ -1,0 +1,6 @@
+import type { CommandGroup } from '../command-group.ts';
+
+export const browseCommands: CommandGroup = {
+  heading: 'Browse',
+  commands: {},
+};

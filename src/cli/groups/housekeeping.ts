@@ -1,0 +1,12 @@
+import type { CommandGroup } from '../command-group.ts';
+
+export const housekeepingCommands: CommandGroup = {
+  heading: 'Housekeeping',
+  commands: {
+    stats: () => import('../commands/stats.ts'),
+    reindex: () => import('../commands/reindex.ts'),
+    vacuum: () => import('../commands/vacuum.ts'),
+    backup: () => import('../commands/backup.ts'),
+    config: () => import('../commands/config.ts'),
+  },
+};

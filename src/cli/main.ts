@@ -1,0 +1,11 @@
+import { Cli } from './cli.ts';
+import { readEnvironment } from './environment.ts';
+import { reportFailure } from './failure.ts';
+import { runProgram } from './program.ts';
+
+const cli = new Cli(readEnvironment());
+
+runProgram(cli, process.argv.slice(2)).catch((error: unknown) => {
+  process.exitCode = reportFailure(cli, error);
+});
+process.on('exit', () => cli.close());

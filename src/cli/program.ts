@@ -1,0 +1,76 @@
+import { Command } from 'commander';
+import packageJson from '../../package.json';
+import { redact } from '../core/text/redact.ts';
+import type { Cli } from './cli.ts';
+import { agentCommands } from './groups/agent.ts';
+import { browseCommands } from './groups/browse.ts';
+import { exchangeCommands } from './groups/exchange.ts';
+import { historyCommands } from './groups/history.ts';
+import { housekeepingCommands } from './groups/housekeeping.ts';
+import { memoryCommands } from './groups/memory.ts';
+import { searchCommands } from './groups/search.ts';
+import { sharingCommands } from './groups/sharing.ts';
+import { upkeepCommands } from './groups/upkeep.ts';
+import { isTerminal, printNote, STDERR, STDIN, STDOUT, write } from './output.ts';
+
+const GROUPS = [
+  searchCommands,
+  browseCommands,
+  memoryCommands,
+  historyCommands,
+  agentCommands,
+  upkeepCommands,
+  exchangeCommands,
+  sharingCommands,
+  housekeepingCommands,
+];
+
+const EXAMPLES = `
+Examples:
+  aml ingest
+  aml search 数据库迁移
+  aml wrap claude`;
+
+export async function runProgram(cli: Cli, args: string[]): Promise<void> {
+  const name = args.find((word, index) => !word.startsWith('-') && args[index - 1] !== '--db');
+  const isBare = name === undefined && !args.some((word) => /^(-[hV]|--help|--version)$/.test(word));
+  const fallback = isTerminal(STDIN) && isTerminal(STDOUT) ? 'tui' : 'help';
+  const program = await createProgram(cli, isBare ? fallback : name);
+  await program.parseAsync(isBare ? [...args, fallback] : args, { from: 'user' });
+}
+
+/** With the name of a command, only that one is loaded. */
+export async function createProgram(cli: Cli, only?: string): Promise<Command> {
+  const program = new Command('aml')
+    .description('Long-term memory for coding agents.')
+    .version(packageJson.version)
+    .option('--db <path>', 'use another store')
+    .option('--no-embed', 'keep the embedding model unloaded')
+    .on('option:db', (path: string) => Object.assign(cli.options, { dbPath: path }))
+    .on('option:no-embed', () => Object.assign(cli.options, { mayEmbed: false }))
+    .enablePositionalOptions()
+    .addHelpText('after', EXAMPLES)
+    .exitOverride()
+    .configureOutput({
+      writeOut: (text) => write(STDOUT, text),
+      writeErr: (text) => write(STDERR, text),
+      outputError: (text) => printNote(`aml: ${describeUsageError(text, only)}`),
+    });
+  const all = GROUPS.flatMap(({ heading, commands }) =>
+    Object.entries(commands).map(([name, load]) => ({ heading, name, load })),
+  );
+  const wanted = all.filter(({ name }) => name === only);
+  for (const { heading, name, load } of wanted.length > 0 ? wanted : all) {
+    (await load()).default(program.command(name).helpGroup(`${heading}:`), cli);
+  }
+  return program;
+}
+
+function describeUsageError(message: string, command: string | undefined): string {
+  const [cause = '', suggestion] = redact(message)
+    .replace(/^error: /, '')
+    .trim()
+    .split(/\n\((?=Did you mean)/);
+  const help = command === undefined || cause.startsWith('unknown command') ? 'aml --help' : `aml ${command} --help`;
+  return `${cause.replace(/\.$/, '')}. ${suggestion?.replace(/\)$/, '') ?? `See: ${help}`}`;
+}

@@ -1,0 +1,30 @@
+import { isTerminal, STDERR, write } from './output.ts';
+
+const BAR_COLUMNS = 24;
+const CLEAR_LINE = '\r\x1b[K';
+
+export interface Progress {
+  /** Undefined where stderr is no terminal. */
+  update: ((done: number, total: number) => void) | undefined;
+  clear(): void;
+}
+
+/** A bar with the time left, on one line of stderr. */
+export function startProgress(label: string): Progress {
+  if (!isTerminal(STDERR) || process.env.TERM === 'dumb') return { update: undefined, clear() {} };
+  const startedAt = Date.now();
+  return {
+    update(done, total) {
+      const share = Math.min(done / (total || 1), 1);
+      const bar = '█'.repeat(Math.round(share * BAR_COLUMNS)).padEnd(BAR_COLUMNS, '░');
+      const elapsed = Date.now() - startedAt;
+      const left = share > 0 && elapsed > 1000 ? `  ${formatSeconds((elapsed / share - elapsed) / 1000)} left` : '';
+      write(STDERR, `${CLEAR_LINE}${label} ${bar} ${Math.floor(share * 100)}%${left}`);
+    },
+    clear: () => write(STDERR, CLEAR_LINE),
+  };
+}
+
+function formatSeconds(seconds: number): string {
+  return seconds < 90 ? `${Math.ceil(seconds)} s` : `${Math.round(seconds / 60)} min`;
+}

@@ -1,0 +1,49 @@
+import { normalize } from '../text/normalize.ts';
+import { isCjkRun, splitWord, WORD_OR_CJK_RUN } from '../text/words.ts';
+
+const EXCERPT_CHARACTERS = 300;
+const LEAD_CHARACTERS = 60;
+
+export interface Match {
+  start: number;
+  end: number;
+  term: string;
+}
+
+/** Where the terms of a query stand in a text. */
+export function findMatches(text: string, terms: ReadonlyMap<string, number>): Match[] {
+  const matches: Match[] = [];
+  for (const { 0: token, index } of text.matchAll(WORD_OR_CJK_RUN)) {
+    const folded = normalize(token);
+    if (!isCjkRun(token)) {
+      const term = splitWord(folded).find((candidate) => terms.has(candidate));
+      if (term) matches.push({ start: index, end: index + token.length, term });
+      continue;
+    }
+    for (let at = 0; at < folded.length; at++) {
+      const [pair, single] = [folded.slice(at, at + 2), folded.charAt(at)];
+      const term = pair.length === 2 && terms.has(pair) ? pair : terms.get(single) === 1 ? single : undefined;
+      if (term) matches.push({ start: index + at, end: index + at + term.length, term });
+    }
+  }
+  return matches;
+}
+
+/** The stretch of a text that holds the most different terms. */
+export function takeExcerpt(text: string, terms: ReadonlyMap<string, number>): string {
+  if (text.length <= EXCERPT_CHARACTERS) return text;
+  const matches = findMatches(text, terms);
+  let best = { start: 0, weight: 0 };
+  matches.forEach(({ start }, index) => {
+    const near = matches
+      .slice(index, index + 40)
+      .filter(({ end }) => end <= start + EXCERPT_CHARACTERS - LEAD_CHARACTERS);
+    const weight = [...new Set(near.map(({ term }) => term))].reduce((sum, term) => sum + (terms.get(term) ?? 0), 0);
+    if (weight > best.weight) best = { start, weight };
+  });
+  const start = Math.max(0, Math.min(best.start - LEAD_CHARACTERS, text.length - EXCERPT_CHARACTERS));
+  const end = start + EXCERPT_CHARACTERS;
+  let excerpt = text.slice(start, end);
+  if (start > 0) excerpt = `…${excerpt.replace(/^([\udc00-\udfff]|\w{1,20}\b)/, '').trimStart()}`;
+  return end < text.length ? `${excerpt.replace(/([\ud800-\udbff]|\b\w{1,20})$/, '').trimEnd()}…` : excerpt;
+}

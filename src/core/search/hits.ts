@@ -1,0 +1,62 @@
+import type { App } from '../app.ts';
+import type { ActionKind, Role } from '../history/history.ts';
+import type { Memory } from '../memories/memory.ts';
+import { findMemory } from '../memories/read.ts';
+import { PROJECT_COLUMNS, type ProjectFields } from '../projects/projects.ts';
+import type { EntryKind } from '../text-index/terms.ts';
+import { toIso } from '../time.ts';
+
+interface Found {
+  score: number;
+  /** An excerpt around the match. */
+  text: string;
+}
+
+interface InHistory extends Found, ProjectFields {
+  agent: string;
+  /** The agent's own id. */
+  session: string;
+  sessionTitle: string | null;
+  time: string;
+}
+
+export type MemoryHit = { type: 'memory' } & Found & Memory;
+export type MessageHit = { type: 'message'; message: string; role: Role; subagent: string | null } & InHistory;
+export type ActionHit = { type: 'action'; kind: ActionKind; tool: string; failed: boolean } & InHistory;
+export type Hit = MemoryHit | MessageHit | ActionHit;
+
+/** An entry of the index with its score. */
+export interface Ranked {
+  kind: EntryKind;
+  id: number;
+  score: number;
+}
+
+const COLUMNS = {
+  message: 'text, entry.external_id AS message, role, subagent',
+  action: 'trim(target || char(10) || output, char(10)) AS text, kind, tool, failed',
+};
+
+/** The hit for an entry, with its whole text. */
+export function loadHit({ db }: App, { kind, id, score }: Ranked): Hit | undefined {
+  if (kind === 'memory') {
+    const memory = findMemory(db, id);
+    return memory && { type: 'memory', score, text: memory.content, ...memory };
+  }
+  const row = db.get<{ time: number; failed?: number }>(
+    `SELECT ${COLUMNS[kind]}, ${PROJECT_COLUMNS}, agent, sessions.external_id AS session, title AS sessionTitle, time
+     FROM ${kind}s AS entry JOIN sessions ON sessions.id = session_id
+     LEFT JOIN projects ON projects.id = sessions.project_id WHERE entry.id = ?`,
+    id,
+  );
+  return (
+    row &&
+    ({
+      type: kind,
+      score,
+      ...row,
+      time: toIso(row.time),
+      ...(kind === 'action' && { failed: row.failed === 1 }),
+    } as Hit)
+  );
+}
