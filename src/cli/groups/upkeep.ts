@@ -2,5 +2,11 @@ import type { CommandGroup } from '../command-group.ts';
 
 export const upkeepCommands: CommandGroup = {
   heading: 'Upkeep',
-  commands: {},
+  commands: {
+    inbox: () => import('../commands/inbox.ts'),
+    accept: () => import('../commands/accept.ts'),
+    reject: () => import('../commands/reject.ts'),
+    log: () => import('../commands/log.ts'),
+    undo: () => import('../commands/undo.ts'),
+  },
 };

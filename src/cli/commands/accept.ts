@@ -1,0 +1,25 @@
+import type { Command } from 'commander';
+import type { Proposal } from '../../core/consolidate/proposals.ts';
+import { acceptProposals } from '../../core/consolidate/settle.ts';
+import type { Cli } from '../cli.ts';
+import { quoteMemory } from '../format.ts';
+import { describe, type JsonOption } from '../options.ts';
+import { printData } from '../output.ts';
+import { chooseProposals, takeProposals } from '../proposal-ids.ts';
+
+export default function define(command: Command, cli: Cli): void {
+  takeProposals(describe(command, 'Make proposed changes.', ['aml accept 3 4', 'aml accept --all'])).action(
+    (ids: number[], options: JsonOption & { all?: boolean }) => {
+      const app = cli.open();
+      const accepted = acceptProposals(app, chooseProposals(app, ids, options.all));
+      printData(options, accepted, () => accepted.map(describeOutcome).join('\n') || 'The inbox is empty.');
+    },
+  );
+}
+
+function describeOutcome({ id, before, after: [successor] }: Proposal): string {
+  const replaced = before.filter((memory) => memory.id !== successor?.id);
+  if (!successor) return `Accepted ${id}: archived ${replaced.map(quoteMemory).join(', ')}.`;
+  if (replaced.length === 0) return `Accepted ${id}: added ${quoteMemory(successor)}.`;
+  return `Accepted ${id}: ${quoteMemory(successor)} replaces ${replaced.map((memory) => `#${memory.id}`).join(', ')}.`;
+}

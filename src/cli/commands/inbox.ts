@@ -1,0 +1,22 @@
+import type { Command } from 'commander';
+import { listProposals } from '../../core/consolidate/proposals.ts';
+import type { Cli } from '../cli.ts';
+import { formatProposal } from '../format-upkeep.ts';
+import { describe, type JsonOption } from '../options.ts';
+import { printData, printNote } from '../output.ts';
+
+export default function define(command: Command, cli: Cli): void {
+  describe(command, 'List the proposed changes that wait for you.', ['aml inbox', 'aml inbox --json']).action(
+    (options: JsonOption) => {
+      const proposals = listProposals(cli.open());
+      printData(options, proposals, () => proposals.map(formatProposal).join('\n'));
+      if (options.json) return;
+      const [first] = proposals;
+      printNote(
+        first
+          ? `\nTo settle one: aml accept ${first.id}, or aml reject ${first.id}. To reword a + first: aml update ID --content`
+          : 'The inbox is empty. To look for something to learn: aml consolidate',
+      );
+    },
+  );
+}

@@ -1,0 +1,21 @@
+import type { Command } from 'commander';
+import { rejectProposals } from '../../core/consolidate/settle.ts';
+import { countOf } from '../../core/text/shorten.ts';
+import type { Cli } from '../cli.ts';
+import { describe, type JsonOption } from '../options.ts';
+import { printData } from '../output.ts';
+import { chooseProposals, takeProposals } from '../proposal-ids.ts';
+
+export default function define(command: Command, cli: Cli): void {
+  takeProposals(describe(command, 'Turn proposals down for good.', ['aml reject 3 4', 'aml reject --all'])).action(
+    (ids: number[], options: JsonOption & { all?: boolean }) => {
+      const app = cli.open();
+      const rejected = rejectProposals(app, chooseProposals(app, ids, options.all));
+      printData(options, rejected, () =>
+        rejected.length === 0
+          ? 'The inbox is empty.'
+          : `Rejected ${countOf(rejected.length, 'proposal')}, never to be made again. To take that back: aml undo`,
+      );
+    },
+  );
+}

@@ -1,0 +1,19 @@
+import type { Command } from 'commander';
+import { undoRun } from '../../core/memories/undo.ts';
+import type { Cli } from '../cli.ts';
+import { formatRun } from '../format-upkeep.ts';
+import { describe, type JsonOption, toCount } from '../options.ts';
+import { printData } from '../output.ts';
+
+const CHANGES_SHOWN = 10;
+
+export default function define(command: Command, cli: Cli): void {
+  describe(command, 'Take back one command’s changes to memories.', ['aml undo', 'aml undo 17'])
+    .argument('[run]', 'its number in the log (default: the last one that stands)', toCount)
+    .action((id: number | undefined, options: JsonOption) => {
+      const result = undoRun(cli.open(), id);
+      const { run, undone } = result;
+      const shown = { ...undone, undoneBy: null, changes: undone.changes.slice(0, CHANGES_SHOWN) };
+      printData(options, result, () => `Undid ${formatRun(shown)}\nTo redo it: aml undo ${run}`);
+    });
+}
