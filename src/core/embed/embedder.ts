@@ -1,0 +1,19 @@
+/** Turns texts into unit vectors. */
+export interface Embedder {
+  /** Tells this model from every other: vectors are compared only under one id. */
+  id: string;
+  embed(texts: string[], purpose: 'query' | 'text'): Promise<Float32Array[]>;
+  close(): Promise<void>;
+}
+
+export function toUnitLength(values: ArrayLike<number>): Float32Array {
+  const vector = Float32Array.from(values);
+  const length = Math.sqrt(dot(vector, vector)) || 1;
+  return vector.map((value) => value / length);
+}
+
+export function dot(a: Float32Array, b: Float32Array): number {
+  let sum = 0;
+  for (let index = 0; index < a.length; index++) sum += (a[index] as number) * (b[index] as number);
+  return sum;
+}
