@@ -1,0 +1,38 @@
+// An entry's vectors lie in one blob, a chunk after another: a float32 scale, then a signed byte for each dimension.
+
+const SCALE_BYTES = 4;
+
+export function encodeVectors(vectors: Float32Array[]): Buffer {
+  return Buffer.concat(
+    vectors.map((vector) => {
+      const scale = vector.reduce((largest, value) => Math.max(largest, Math.abs(value)), 0) / 127 || 1;
+      const bytes = Buffer.alloc(SCALE_BYTES + vector.length);
+      bytes.writeFloatLE(scale);
+      for (let i = 0; i < vector.length; i++) bytes[SCALE_BYTES + i] = Math.round((vector[i] as number) / scale);
+      return bytes;
+    }),
+  );
+}
+
+export function decodeVectors(data: Buffer, dimensions: number): Float32Array[] {
+  const vectors: Float32Array[] = [];
+  for (let start = 0; start < data.length; start += SCALE_BYTES + dimensions) {
+    const scale = data.readFloatLE(start);
+    const vector = new Float32Array(new Int8Array(data.buffer, data.byteOffset + start + SCALE_BYTES, dimensions));
+    for (let i = 0; i < dimensions; i++) (vector[i] as number) *= scale;
+    vectors.push(vector);
+  }
+  return vectors;
+}
+
+/** The cosine of the query with the entry's nearest chunk; -1 where it has none. */
+export function compareWithStored(query: Float32Array, data: Buffer): number {
+  const bytes = new Int8Array(data.buffer, data.byteOffset, data.length);
+  let best = -1;
+  for (let start = SCALE_BYTES; start < bytes.length; start += SCALE_BYTES + query.length) {
+    let sum = 0;
+    for (let i = 0; i < query.length; i++) sum += (query[i] as number) * (bytes[start + i] as number);
+    best = Math.max(best, sum * data.readFloatLE(start - SCALE_BYTES));
+  }
+  return best;
+}

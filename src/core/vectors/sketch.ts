@@ -1,0 +1,93 @@
+// A sketch holds a block of vectors at one bit a dimension, so that half a million can be read and scanned in the
+// time that Node takes to start. A bit is the sign of the difference from the block's centre: a model's vectors all
+// lean the same way, and their own signs would say little. The query keeps its full precision.
+//
+// Layout: centre (float32 × dimensions); ids (uint32), scales and offsets (float32), one for each vector; then the bits.
+import { dot } from '../embed/embedder.ts';
+
+export interface SketchedVector {
+  id: number;
+  vector: Float32Array;
+}
+
+/** Bits are read in words of 32. */
+const wordsFor = (dimensions: number): number => Math.ceil(dimensions / 32);
+
+function viewSketch({ buffer, byteOffset, byteLength }: Uint8Array, dimensions: number) {
+  const words = wordsFor(dimensions);
+  const count = (byteLength / 4 - dimensions) / (3 + words);
+  const at = (column: number): number => byteOffset + 4 * (dimensions + column * count);
+  return {
+    centre: new Float32Array(buffer, byteOffset, dimensions),
+    ids: new Uint32Array(buffer, at(0), count),
+    scales: new Float32Array(buffer, at(1), count),
+    offsets: new Float32Array(buffer, at(2), count),
+    bits: new Int32Array(buffer, at(3), count * words),
+  };
+}
+
+export function drawSketch(entries: SketchedVector[], dimensions: number): Buffer {
+  const words = wordsFor(dimensions);
+  const sketch = Buffer.alloc(4 * (dimensions + entries.length * (3 + words)));
+  const { centre, ids, scales, offsets, bits } = viewSketch(sketch, dimensions);
+  for (const { vector } of entries) {
+    for (let i = 0; i < dimensions; i++) (centre[i] as number) += (vector[i] as number) / entries.length;
+  }
+  for (const [row, { id, vector }] of entries.entries()) {
+    let [squares, sizes, centreByRest, centreBySigns] = [0, 0, 0, 0];
+    for (let i = 0; i < dimensions; i++) {
+      const middle = centre[i] as number;
+      const rest = (vector[i] as number) - middle;
+      if (rest > 0) (bits[row * words + (i >> 5)] as number) |= 1 << (i & 31);
+      squares += rest * rest;
+      sizes += Math.abs(rest);
+      centreByRest += middle * rest;
+      centreBySigns += rest > 0 ? middle : -middle;
+    }
+    // With this scale the estimate is unbiased; the offset makes it exact for a query at the centre.
+    const scale = squares / sizes || 0;
+    ids[row] = id;
+    scales[row] = scale;
+    offsets[row] = centreByRest - scale * centreBySigns;
+  }
+  return sketch;
+}
+
+/** Estimates the query's cosine with each vector of a sketch. `wanted`, where given, limits which ids are visited. */
+export function createScanner(query: Float32Array, wanted: ((id: number) => boolean) | undefined) {
+  const words = wordsFor(query.length);
+  const table = tabulateSigns(query);
+  return (sketch: Buffer, visit: (id: number, estimate: number) => void): void => {
+    const { centre, ids, scales, offsets, bits } = viewSketch(sketch, query.length);
+    const base = dot(query, centre);
+    for (let row = 0; row < ids.length; row++) {
+      const id = ids[row] as number;
+      if (wanted && !wanted(id)) continue;
+      let sum = 0;
+      for (let word = 0, at = 0; word < words; word++, at += 1024) {
+        const value = bits[row * words + word] as number;
+        sum +=
+          (table[at + (value & 255)] as number) +
+          (table[at + 256 + ((value >> 8) & 255)] as number) +
+          (table[at + 512 + ((value >> 16) & 255)] as number) +
+          (table[at + 768 + (value >>> 24)] as number);
+      }
+      visit(id, base + (offsets[row] as number) + (scales[row] as number) * sum);
+    }
+  };
+}
+
+/** For each eight dimensions and each pattern of their signs: the query's product with it. */
+function tabulateSigns(query: Float32Array): Float32Array {
+  const groups = wordsFor(query.length) * 4;
+  const table = new Float32Array(groups * 256);
+  for (let group = 0; group < groups; group++) {
+    const at = group * 256;
+    table[at] = -query.subarray(group * 8, group * 8 + 8).reduce((sum, value) => sum + value, 0);
+    for (let pattern = 1; pattern < 256; pattern++) {
+      const bit = 31 - Math.clz32(pattern);
+      table[at + pattern] = (table[at + pattern - (1 << bit)] as number) + 2 * (query[group * 8 + bit] ?? 0);
+    }
+  }
+  return table;
+}

@@ -1,0 +1,82 @@
+import { AmlError } from '../errors.ts';
+import type { Db } from '../store/db.ts';
+import { readMark, writeMark } from '../store/marks.ts';
+import { BLOCK_SIZE } from '../store/schema/vectors.ts';
+import { decodeVectors, encodeVectors } from './codec.ts';
+import { drawSketch } from './sketch.ts';
+
+export type VectorKind = 'memory' | 'message';
+
+/** The one model that all of a store's vectors come from. */
+export interface VectorSpace {
+  model: string;
+  dimensions: number;
+  /** The usual cosine of two unrelated texts: near 0 for some models, over 0.5 for others. */
+  baseline: number;
+}
+
+export interface EmbeddedText {
+  id: number;
+  /** What was embedded. The vectors are dropped if the entry has changed since. */
+  text: string;
+  vectors: Float32Array[];
+}
+
+const SPACE_MARK = 'vectors.space';
+const SOURCES = { memory: 'memories WHERE content', message: 'messages WHERE text' };
+
+export function readSpace(db: Db): VectorSpace | undefined {
+  return readMark<VectorSpace | null>(db, SPACE_MARK) ?? undefined;
+}
+
+export function isSameSpace(a: VectorSpace | undefined, b: Pick<VectorSpace, 'model' | 'dimensions'>): boolean {
+  return a?.model === b.model && a.dimensions === b.dimensions;
+}
+
+/** Makes this the store's model. The vectors of any other are removed in the same transaction. */
+export function adoptSpace(db: Db, space: VectorSpace): void {
+  db.write(() => {
+    if (isSameSpace(readSpace(db), space)) return;
+    for (const table of ['vector_blocks', 'message_vectors', 'memory_vectors']) db.run(`DELETE FROM ${table}`);
+    writeMark(db, SPACE_MARK, space);
+  });
+}
+
+export function writeVectors(db: Db, space: VectorSpace, kind: VectorKind, entries: EmbeddedText[]): void {
+  if (entries.some(({ vectors }) => vectors.some((vector) => vector.length !== space.dimensions))) {
+    throw new AmlError(`${space.model} no longer gives vectors of ${space.dimensions} numbers.`, 'Run: aml embed');
+  }
+  const rows = entries.map(({ id, text, vectors }) => [encodeVectors(vectors), text, id]);
+  db.write(() => {
+    if (!isSameSpace(readSpace(db), space)) {
+      throw new AmlError('Another process has changed the embedding model meanwhile.', 'Run: aml embed');
+    }
+    const sql = `INSERT INTO ${kind}_vectors (id, data) SELECT id, ? FROM ${SOURCES[kind]} = ? AND id = ?
+                 ON CONFLICT DO NOTHING`;
+    for (const row of rows) db.run(sql, ...row);
+  });
+}
+
+export function readBlock(db: Db, block: number): { id: number; data: Buffer }[] {
+  const first = block * BLOCK_SIZE;
+  return db.all('SELECT id, data FROM message_vectors WHERE id >= ? AND id < ?', first, first + BLOCK_SIZE);
+}
+
+/** Until this has run, a changed block is still searched, only more slowly. */
+export function redrawSketches(db: Db): void {
+  for (const block of db.column<number>('SELECT block FROM vector_blocks WHERE sketch IS NULL')) {
+    db.write(() => {
+      const dimensions = readSpace(db)?.dimensions ?? 0;
+      const entries = readBlock(db, block).flatMap(({ id, data }) =>
+        decodeVectors(data, dimensions).map((vector) => ({ id, vector })),
+      );
+      db.run('UPDATE vector_blocks SET sketch = ? WHERE block = ?', drawSketch(entries, dimensions), block);
+    });
+  }
+}
+
+/** How many entries of a kind have vectors. */
+export function countEmbedded(db: Db, kind: VectorKind): number {
+  const sql = kind === 'memory' ? 'SELECT count(*) FROM memory_vectors' : 'SELECT total(messages) FROM vector_blocks';
+  return db.value<number>(sql) ?? 0;
+}
