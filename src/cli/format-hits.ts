@@ -1,19 +1,30 @@
 import type { App } from '../core/app.ts';
 import { shortenSessionId } from '../core/history/sessions.ts';
+import { LIMITS } from '../core/limits.ts';
 import { findMatches } from '../core/search/excerpt.ts';
-import type { ActionHit, MessageHit } from '../core/search/hits.ts';
+import type { ActionHit, Hit, MessageHit } from '../core/search/hits.ts';
 import { parseQuery } from '../core/search/query.ts';
 import type { SearchResult } from '../core/search/search.ts';
 import { formatMemoryHeading, formatTime, indent, paint, plain } from './format.ts';
 
-export function formatHits(app: App, { query, hits }: SearchResult): string {
-  const { terms } = parseQuery(query, app.segmenter);
+export function formatHits(app: App, { query, hits, corrections = {} }: SearchResult): string {
+  const { terms } = parseQuery(
+    [query, ...Object.values(corrections)].join(' ').slice(-LIMITS.queryCharacters),
+    app.segmenter,
+  );
   return hits
     .map((hit) => {
       const heading = hit.type === 'memory' ? formatMemoryHeading(hit) : formatHistoryHeading(app, hit);
-      return `${heading}\n${indent(highlight(plain(hit.text).replaceAll(/\s+/g, ' '), terms))}`;
+      const lines = [highlight(plain(hit.text).replaceAll(/\s+/g, ' '), terms), ...formatExplanation(hit)];
+      return `${heading}${hit.weak ? paint('dim', '  weak match') : ''}\n${indent(lines.join('\n'))}`;
     })
     .join('\n');
+}
+
+function formatExplanation({ score, explain }: Hit): string[] {
+  if (!explain) return [];
+  const parts = Object.entries(explain).map(([signal, part]) => `${signal} ${part > 0 ? '+' : ''}${part.toFixed(2)}`);
+  return [paint('dim', `score ${score.toFixed(2)}: ${parts.join(', ')}`)];
 }
 
 function formatHistoryHeading(app: App, hit: MessageHit | ActionHit): string {

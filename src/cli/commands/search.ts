@@ -5,6 +5,7 @@ import { describeError, UsageError } from '../../core/errors.ts';
 import { asText, parseObject } from '../../core/json.ts';
 import { findProject } from '../../core/projects/identify.ts';
 import { resolveProjectScope } from '../../core/projects/resolve.ts';
+import { isNews } from '../../core/search/readiness.ts';
 import { DEFAULT_LIMIT, MODES, type SearchRequest, search } from '../../core/search/search.ts';
 import { hasHistory } from '../../core/store/stats.ts';
 import { redact } from '../../core/text/redact.ts';
@@ -38,6 +39,7 @@ export default function define(command: Command, cli: Cli): void {
     .option('--until <time>', 'up to this time')
     .option('--by-session', 'the best hit of each session')
     .option('--as-of <time>', '"now" for relative dates and recency')
+    .option('--explain', 'show each signal’s part in a hit’s score')
     .option('--batch', 'read JSON Lines of {id?, query, project?, asOf?} and reply a line each')
     .action(async (words: string[], options: Options) => {
       if (Boolean(options.batch) === words.length > 0) {
@@ -47,7 +49,12 @@ export default function define(command: Command, cli: Cli): void {
       if (options.batch) return searchEachLine(app, options);
       const result = await search(app, toRequest(app, words.join(' '), options));
       printData(options, result, () => formatHits(app, result));
+      for (const [typed, found] of Object.entries(result.corrections ?? {})) {
+        printNote(`Nothing has "${typed}", so "${found}" was searched for.`);
+      }
       if (result.hits.length === 0) printNote(explainNothing(app, result.query, options));
+      else if (result.hits.every((hit) => hit.weak)) printNote('Nothing matches well; these are only the nearest.');
+      await tellNotice(app, result.notice);
     });
 }
 
@@ -66,6 +73,7 @@ function toRequest(app: App, query: string, { project, since, until, asOf, ...op
 
 async function searchEachLine(app: App, options: Options): Promise<void> {
   const lines = (await readStdin('Pipe JSON Lines in.')).split('\n').filter((line) => line.trim());
+  let notice: string | undefined;
   for (const line of lines) {
     const startedAt = performance.now();
     const record = parseObject(line);
@@ -73,12 +81,18 @@ async function searchEachLine(app: App, options: Options): Promise<void> {
     try {
       if (typeof record?.query !== 'string') throw new UsageError('Expected a JSON object with a string "query".');
       const own = { project: asText(record.project) ?? options.project, asOf: asText(record.asOf) ?? options.asOf };
-      const { mode, hits } = await search(app, toRequest(app, record.query, { ...options, ...own }));
+      const { mode, hits, ...result } = await search(app, toRequest(app, record.query, { ...options, ...own }));
+      notice ??= result.notice;
       printLine(JSON.stringify({ id, mode, ms: Number((performance.now() - startedAt).toFixed(2)), hits }));
     } catch (error) {
       printLine(JSON.stringify({ id, error: redact(describeError(error)) }));
     }
   }
+  await tellNotice(app, notice);
+}
+
+async function tellNotice(app: App, notice: string | undefined): Promise<void> {
+  if (notice && (await isNews(app, notice))) printNote(notice);
 }
 
 function explainNothing(app: App, query: string, options: Options): string {

@@ -5,11 +5,16 @@ import { findMemory } from '../memories/read.ts';
 import { PROJECT_COLUMNS, type ProjectFields } from '../projects/projects.ts';
 import type { EntryKind } from '../text-index/terms.ts';
 import { toIso } from '../time.ts';
+import type { Signal } from './weights.ts';
 
 interface Found {
   score: number;
   /** An excerpt around the match. */
   text: string;
+  /** Set where little of the query was found, in words or in meaning. */
+  weak?: true;
+  /** On request: each signal's part in the score. */
+  explain?: Partial<Record<Signal | 'rerank', number>>;
 }
 
 interface InHistory extends Found, ProjectFields {

@@ -1,18 +1,27 @@
 import { UsageError } from '../errors.ts';
+import { isName } from '../graph/names.ts';
 import { LIMITS } from '../limits.ts';
-import { foldForComparing } from '../text/normalize.ts';
+import { foldForComparing, normalize } from '../text/normalize.ts';
 import type { Segmenter } from '../text/segmenter.ts';
 import { isStopTerm } from '../text/stop-words.ts';
 import { type TermKind, tokenize } from '../text/tokenize.ts';
+import { isCjkRun, splitWord, WORD_OR_CJK_RUN } from '../text/words.ts';
 
 export interface Query {
   /** The weight of each term. */
   terms: Map<string, number>;
+  /** The terms that are whole words, in order, less stop words. */
+  words: string[];
+  /** The whole terms of identifiers, paths, versions and error codes: what only an exact match can satisfy. */
+  names: Set<string>;
   /** Quoted passages, which a hit must hold word for word. */
   phrases: { text: string; terms: string[] }[];
+  text: string;
 }
 
-const WEIGHTS: Record<TermKind, number> = { word: 1, part: 0.5, bigram: 0.4, character: 0.2 };
+const WEIGHTS: Record<TermKind, number> = { word: 1, part: 0.6, bigram: 0.35, character: 0.35 };
+/** A Chinese word of one character is often just what jieba had left over. */
+const LONE_CHARACTER_WEIGHT = 0.6;
 const QUOTED = /"([^"]+)"|“([^”]+)”/g;
 
 export function parseQuery(text: string, segmenter: Segmenter): Query {
@@ -21,12 +30,21 @@ export function parseQuery(text: string, segmenter: Segmenter): Query {
     throw new UsageError(`A query has at most ${LIMITS.queryCharacters} characters.`, 'Keep the words that matter.');
   }
   const all = new Map<string, number>();
-  tokenize(text, segmenter, (term, kind) => all.set(term, Math.max(all.get(term) ?? 0, WEIGHTS[kind])));
+  const words: string[] = [];
+  tokenize(text, segmenter, (term, kind) => {
+    const weight = kind === 'word' && term.length === 1 && isCjkRun(term) ? LONE_CHARACTER_WEIGHT : WEIGHTS[kind];
+    all.set(term, Math.max(all.get(term) ?? 0, weight));
+    if (kind === 'word' && !isStopTerm(term)) words.push(term);
+  });
   const telling = [...all].filter(([term]) => !isStopTerm(term));
+  const tokens = normalize(text).match(WORD_OR_CJK_RUN) ?? [];
   const phrases = [...text.matchAll(QUOTED)].map(([, straight, curly]) => toPhrase(straight ?? curly ?? '', segmenter));
   return {
     terms: telling.length > 0 ? new Map(telling) : all,
+    words,
+    names: new Set(tokens.filter(isName).flatMap((token) => splitWord(token).slice(0, 1))),
     phrases: phrases.filter(({ terms }) => terms.length > 0),
+    text,
   };
 }
 

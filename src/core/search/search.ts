@@ -1,13 +1,13 @@
 import type { App } from '../app.ts';
-import { AmlError } from '../errors.ts';
-import { toMemoryClause } from '../memories/read.ts';
+import { AmlError, describeError } from '../errors.ts';
 import type { Project } from '../projects/projects.ts';
-import { FactTable } from '../text-index/facts.ts';
-import type { EntryKind } from '../text-index/terms.ts';
 import { takeExcerpt } from './excerpt.ts';
 import { type Hit, loadHit } from './hits.ts';
-import { rankByKeywords, type Shelf } from './keyword.ts';
-import { foldForPhrase, parseQuery } from './query.ts';
+import type { Meaning } from './meaning.ts';
+import { parseQuery, type Query } from './query.ts';
+import { rank } from './rank.ts';
+import { describeBacklog, findUsableModel } from './readiness.ts';
+import { explainScore } from './weights.ts';
 
 export const MODES = ['keyword', 'semantic', 'hybrid'] as const;
 export type Mode = (typeof MODES)[number];
@@ -31,6 +31,8 @@ export interface SearchRequest {
   /** "Now", for relative dates and recency. */
   asOf?: number;
   bySession?: boolean;
+  /** Adds each signal's part to the hits. */
+  explain?: boolean;
 }
 
 export interface SearchResult {
@@ -38,64 +40,57 @@ export interface SearchResult {
   /** The one that really ran. */
   mode: Mode;
   hits: Hit[];
+  /** Words that matched nothing, and the near spellings that were searched for instead. */
+  corrections?: Record<string, string>;
+  /** Why the search could not use meaning, or not for everything. */
+  notice?: string;
 }
 
 export const DEFAULT_LIMIT = 10;
 
+/** A mode that the request names must run. Any other gives way to keyword search, with a notice. */
 export async function search(app: App, request: SearchRequest): Promise<SearchResult> {
-  if ((request.mode ?? 'keyword') !== 'keyword') throw new AmlError('No model is ready.', 'To get one: aml embed');
-  return searchByKeywords(app, request);
+  const query = parseQuery(request.query, app.segmenter);
+  const configured = app.config['search.mode'];
+  const mode = request.mode ?? (configured === 'auto' ? 'hybrid' : configured);
+  if (mode === 'keyword' || (!request.mode && !app.mayEmbed)) return findHits(app, request, query, 'keyword');
+
+  let meaning: Meaning;
+  try {
+    const model = findUsableModel(app);
+    meaning = await (await import('./query-meaning.ts')).findMeaning(app, model, request.query);
+  } catch (error) {
+    if (request.mode || !(error instanceof AmlError)) throw error;
+    return { ...findHits(app, request, query, 'keyword'), notice: describeError(error) };
+  }
+  return { ...findHits(app, request, query, mode, meaning), notice: describeBacklog(app) };
 }
 
 /** Never loads the model. */
 export function searchByKeywords(app: App, request: SearchRequest): SearchResult {
-  const query = parseQuery(request.query, app.segmenter);
-  const hits: Hit[] = [];
-  app.db.read(() => {
-    const sessions = new Set<string>();
-    for (const ranked of rankByKeywords(app, openShelves(app, request), query)) {
-      if (hits.length >= (request.limit ?? DEFAULT_LIMIT)) break;
-      const hit = loadHit(app, ranked);
-      if (!hit || !query.phrases.every(({ text }) => foldForPhrase(hit.text).includes(text))) continue;
-      if (request.bySession && hit.type !== 'memory') {
-        if (sessions.has(hit.session)) continue;
-        sessions.add(hit.session);
-      }
-      hits.push({ ...hit, text: takeExcerpt(hit.text, query.terms) });
-    }
-  });
-  return { query: request.query, mode: 'keyword', hits };
+  return findHits(app, request, parseQuery(request.query, app.segmenter), 'keyword');
 }
 
-function openShelves(app: App, request: SearchRequest): Shelf[] {
-  const { project, agent, category, tags, since = 0, until = Number.POSITIVE_INFINITY } = request;
-  const onlyMemories = request.in === 'memories' || category !== undefined || Boolean(tags?.length);
-  const kinds: EntryKind[] = [
-    ...(request.in === 'history' ? [] : (['memory'] as const)),
-    ...(onlyMemories || project === null ? [] : (['message', 'action'] as const)),
-  ];
-  const [clause, parameters] = toMemoryClause(app, { category, tags });
-  const admitsMemory = (id: number): boolean =>
-    app.db.value(
-      `SELECT 1 FROM memories WHERE id = ? AND (? IS NULL OR source_agent = ?) AND ${clause}`,
-      id,
-      agent ?? null,
-      agent ?? null,
-      ...parameters,
-    ) === 1;
-  const sessions =
-    agent === undefined ? undefined : new Set(app.db.column('SELECT id FROM sessions WHERE agent = ?', agent));
-  return kinds.map((kind) => {
-    const facts = new FactTable(app.db, kind);
-    const own = project ? [project.id] : [];
+function findHits(app: App, request: SearchRequest, query: Query, mode: Mode, meaning?: Meaning): SearchResult {
+  const limit = request.limit ?? DEFAULT_LIMIT;
+  return app.db.read(() => {
+    const { candidates, weak, weights, corrections } = rank(app, request, query, mode, limit, meaning);
+    const terms = new Map([...query.terms, ...corrections.map(({ term }) => [term.text, 1] as const)]);
+    const hits = candidates.slice(0, limit).flatMap((candidate): Hit[] => {
+      const { shelf, id, score, measures } = candidate;
+      const hit = loadHit(app, { kind: shelf.kind, id, score: Number(Math.max(score, 0.001).toFixed(3)) });
+      if (!hit) return [];
+      hit.text = takeExcerpt(hit.text, terms);
+      if (weak.has(candidate)) hit.weak = true;
+      if (request.explain) hit.explain = explainScore(measures, weights);
+      return [hit];
+    });
+    const spellings = corrections.map(({ typed, found }) => [typed, found]);
     return {
-      kind,
-      facts,
-      projects: project === undefined ? undefined : kind === 'memory' ? [0, ...own] : own,
-      admits: (id) =>
-        facts.time(id) > since - 1000 &&
-        facts.time(id) <= until &&
-        (kind === 'memory' ? admitsMemory(id) : (sessions?.has(facts.session(id)) ?? true)),
+      query: request.query,
+      mode,
+      hits,
+      ...(spellings.length > 0 && { corrections: Object.fromEntries(spellings) }),
     };
   });
 }

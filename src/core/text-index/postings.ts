@@ -1,7 +1,7 @@
 import type { Db } from '../store/db.ts';
 import { type EntryKind, FREQUENCY_STEPS, toProjectToken, toToken } from './terms.ts';
 
-/** The entries that hold a term about `count` times, by ascending id. */
+/** The entries that hold a term about `count` times. */
 export interface PostingList {
   count: number;
   ids: number[];
@@ -17,15 +17,30 @@ export interface IndexScope {
 const quote = (token: string): string => `"${token.replaceAll('"', '""')}"`;
 const anyOf = (tokens: string[]): string => `(${tokens.map(quote).join(' OR ')})`;
 
-function matchIds(db: Db, { kind, projects }: IndexScope, expression: string): number[] {
-  const scoped = projects ? `${expression} AND ${anyOf(projects.map(toProjectToken))}` : expression;
-  // One JSON text crosses into JavaScript many times faster than a row for each id.
-  const sql = `SELECT json_group_array(rowid) FROM ${kind}_terms WHERE ${kind}_terms MATCH ?`;
-  return JSON.parse(db.value<string>(sql, scoped) ?? '[]');
+function inScope({ projects }: IndexScope, expression: string): string {
+  return projects ? `${expression} AND ${anyOf(projects.map(toProjectToken))}` : expression;
 }
 
-export function readPostings(db: Db, scope: IndexScope, term: string): PostingList[] {
-  return FREQUENCY_STEPS.map((count) => ({ count, ids: matchIds(db, scope, quote(toToken(term, count))) }));
+function matchIds(db: Db, scope: IndexScope, expression: string, newest?: number): number[] {
+  const matches = `${scope.kind}_terms WHERE ${scope.kind}_terms MATCH ?`;
+  const rows = newest === undefined ? matches : `(SELECT rowid FROM ${matches} ORDER BY rowid DESC LIMIT ${newest})`;
+  // One JSON text crosses into JavaScript many times faster than a row for each id.
+  return JSON.parse(
+    db.value<string>(`SELECT json_group_array(rowid) FROM ${rows}`, inScope(scope, expression)) ?? '[]',
+  );
+}
+
+/** With `newest`, each list holds at most that many ids: the highest, in descending order. */
+export function readPostings(db: Db, scope: IndexScope, term: string, newest?: number): PostingList[] {
+  return FREQUENCY_STEPS.map((count) => ({ count, ids: matchIds(db, scope, quote(toToken(term, count)), newest) }));
+}
+
+/** Those of the terms that some entry holds once or twice, which is nearly all that it holds at all. */
+export function findKnownTerms(db: Db, scope: IndexScope, terms: string[]): string[] {
+  const table = `${scope.kind}_terms`;
+  const expressions = terms.map((term) => inScope(scope, anyOf([term, toToken(term, 2)])));
+  const sql = `SELECT key FROM json_each(?) WHERE EXISTS (SELECT 1 FROM ${table} WHERE ${table} MATCH value)`;
+  return db.column<number>(sql, JSON.stringify(expressions)).map((index) => terms[index] as string);
 }
 
 export function findEntriesWithAll(db: Db, scope: IndexScope, terms: string[]): number[] {

@@ -1,0 +1,53 @@
+import type { Command } from 'commander';
+import { KNOWN_MODELS } from '../../core/embed/catalogue.ts';
+import { countVectors } from '../../core/search/derived.ts';
+import { countOf } from '../../core/text/shorten.ts';
+import type { EmbedReport } from '../../core/vectors/embed-store.ts';
+import type { Cli } from '../cli.ts';
+import { describe, type JsonOption } from '../options.ts';
+import { printData } from '../output.ts';
+import { type Progress, startProgress } from '../progress.ts';
+
+const REDRAW_MS = 100;
+
+export default function define(command: Command, cli: Cli): void {
+  const models = Object.entries(KNOWN_MODELS).map(([name, { about }]) => `  ${name.padEnd(39)}${about}`);
+  describe(command, 'Get the model for search by meaning, and compute the vectors that are missing.', [
+    'aml embed',
+    'HF_ENDPOINT=https://hub.example.cn aml embed',
+    'aml embed --model ~/模型/bge-small-zh-v1.5',
+  ])
+    .addHelpText('after', `\nModels:\n${models.join('\n')}`)
+    .option('--model <name>', 'change to this model: a name, a hub repository (owner/name) or a folder')
+    .action(async (options: JsonOption & { model?: string }) => {
+      const app = cli.open();
+      const { embedStore } = await import('../../core/vectors/embed-store.ts');
+      const bars = createBars();
+      const report = await embedStore(app, {
+        model: options.model,
+        onDownload: (file, bytes, total) => bars.update(`Downloading ${file}`, bytes, total),
+        onProgress: (done, total) => bars.update(`Embedding ${countOf(total, 'text')}`, done, total),
+      }).finally(bars.clear);
+      printData(options, { ...report, vectors: countVectors(app) }, () => summarise(report));
+    });
+}
+
+/** A bar for each stage in turn. Each counts from where it began, so that a resumed one tells the right time left. */
+function createBars() {
+  let current: { label: string; bar: Progress; first: number; drawnAt: number } | undefined;
+  return {
+    update(label: string, done: number, total: number): void {
+      if (current?.label !== label) current = { label, bar: startProgress(label), first: done, drawnAt: 0 };
+      if (Date.now() - current.drawnAt < REDRAW_MS) return;
+      current.drawnAt = Date.now();
+      current.bar.update?.(done - current.first, total - current.first);
+    },
+    clear: () => current?.bar.clear(),
+  };
+}
+
+function summarise({ model, memories, messages }: EmbedReport): string {
+  const name = model.slice(0, model.lastIndexOf('@'));
+  if (memories + messages === 0) return `${name} is ready, and nothing lacks a vector.`;
+  return `Embedded ${countOf(memories, 'memory')} and ${countOf(messages, 'message')} with ${name}.`;
+}

@@ -1,0 +1,97 @@
+// What is measured of an entry without reading it: when it was written, by whom, where, and its standing.
+import type { App } from '../app.ts';
+import { VOICE } from '../text-index/facts.ts';
+import { DAY } from '../time.ts';
+import { type Candidate, findNeighbour } from './candidates.ts';
+import type { Period } from './dates/calendar.ts';
+import type { Shelf } from './shelves.ts';
+import type { Measures, Weights } from './weights.ts';
+
+export interface Occasion {
+  now: number;
+  /** The periods that the query names. */
+  periods: Period[];
+  /** Whether the query asks what the assistant said. */
+  asksAssistant: boolean;
+  currentProject: number | undefined;
+}
+
+const RECENT_DAYS = 30;
+/** A text of fewer words than this says little. */
+const FULL_LENGTH = 30;
+const ABOUT_ASSISTANT =
+  /\byou(?:'ve| had| have)? (?:\w+ed|said|told|gave|wrote|made|found|ran|did)\b|\bdid you\b|\byour (?:answer|suggestion|advice|recommendation)|你[^，。？]{0,6}(?:说|提|建议|推荐|给|写|告诉|改)/i;
+
+export function asksAssistant(query: string): boolean {
+  return ABOUT_ASSISTANT.test(query);
+}
+
+/** The part of the score that can be had for every match, cheaply, to choose the candidates. */
+export function createPrior(occasion: Occasion, weights: Weights, { facts }: Shelf): (id: number) => number {
+  const { now, periods, currentProject } = occasion;
+  return (id) => {
+    const time = facts.time(id);
+    let prior = time > now + DAY ? weights.unwritten : weights.recent * measureRecency(time, now);
+    if (facts.voice(id) === VOICE.user && !occasion.asksAssistant) prior += weights.speaker;
+    if (facts.project(id) === currentProject) prior += weights.currentProject;
+    if (periods.length === 0) return prior;
+    const { inPeriod, inShortPeriod, nearPeriod } = measureDate(time, periods);
+    return (
+      prior + inPeriod * weights.inPeriod + inShortPeriod * weights.inShortPeriod + nearPeriod * weights.nearPeriod
+    );
+  };
+}
+
+export function measureCircumstances(app: App, occasion: Occasion, candidates: Candidate[]): void {
+  const { now, periods, currentProject } = occasion;
+  const timeOf = ({ shelf, id }: Candidate): number => shelf.facts.time(id);
+  // By the day: within one conversation, later does not mean truer.
+  const days = [...new Set(candidates.map((candidate) => Math.floor(timeOf(candidate) / DAY)))].sort((a, b) => a - b);
+  const places = new Map(days.map((day, index) => [day, index / Math.max(days.length - 1, 1)]));
+
+  for (const candidate of candidates) {
+    const { shelf, id } = candidate;
+    const [time, voice, length] = [timeOf(candidate), shelf.facts.voice(id), shelf.facts.length(id)];
+    const project = shelf.facts.project(id);
+    const isMemory = voice === VOICE.memory;
+    const isUnwritten = time > now + DAY;
+    const measures: Measures = {
+      ...(periods.length > 0 && measureDate(time, periods)),
+      unwritten: Number(isUnwritten),
+      recent: isUnwritten ? 0 : measureRecency(time, now),
+      newer: places.get(Math.floor(time / DAY)),
+      speaker: Number(isMemory || voice === (occasion.asksAssistant ? VOICE.assistant : VOICE.user)),
+      secondHand: Number(voice === VOICE.summary || voice === VOICE.subagent),
+      action: Number(voice === VOICE.action),
+      opening: Number(isMemory || (shelf.kind === 'message' && findNeighbour(shelf, id, -1) === undefined)),
+      scrap: isMemory ? 0 : Math.max(0, Math.log(FULL_LENGTH / (1 + length))),
+      length: Math.max(0, Math.log((1 + length) / FULL_LENGTH)),
+      // A global memory holds in this project too.
+      currentProject: project === currentProject ? 1 : isMemory && project === 0 && currentProject ? 0.5 : 0,
+      ...(isMemory && readStanding(app, id)),
+    };
+    Object.assign(candidate.measures, measures);
+  }
+}
+
+function readStanding({ db }: App, id: number): Measures | undefined {
+  return db.get('SELECT 1 AS memory, pinned, importance - 0.5 AS importance FROM memories WHERE id = ?', id);
+}
+
+function measureRecency(time: number, now: number): number {
+  return 1 / (1 + Math.max(0, now - time) / (RECENT_DAYS * DAY));
+}
+
+/** A boost and never a filter: things are planned before their day, and told of after it. */
+function measureDate(time: number, periods: Period[]) {
+  let [inPeriod, inShortPeriod, nearPeriod] = [0, 0, 0];
+  for (const { start, end } of periods) {
+    const days = (end - start) / DAY;
+    const shortness = Math.log(1 + 730 / days) / Math.log(731);
+    const reach = (2 + days / 6) * DAY;
+    if (time >= end) nearPeriod = Math.max(nearPeriod, shortness * Math.exp((end - time) / (2 * reach)));
+    else if (time < start) nearPeriod = Math.max(nearPeriod, 0.4 * shortness * Math.exp((time - start) / reach));
+    else [inPeriod, inShortPeriod] = [1, Math.max(inShortPeriod, shortness)];
+  }
+  return { inPeriod, inShortPeriod, nearPeriod: inPeriod ? 0 : nearPeriod };
+}

@@ -1,0 +1,98 @@
+// Chooses the few hundred entries that are worth measuring closely.
+import type { App } from '../app.ts';
+import { findEntriesWithAll } from '../text-index/postings.ts';
+import { bestFirst, type Candidates, findNeighbour } from './candidates.ts';
+import { createPrior, type Occasion } from './circumstances.ts';
+import { type Meaning, type Nearness, toSimilarity } from './meaning.ts';
+import { foldForPhrase } from './query.ts';
+import { followsQuestion } from './reading.ts';
+import { readEntryText, type Shelf } from './shelves.ts';
+import type { Weights } from './weights.ts';
+import { scoreAll, type Wording } from './words.ts';
+
+export interface Gathering {
+  app: App;
+  wording: Wording;
+  occasion: Occasion;
+  weights: Weights;
+  /** How many to take from each source, and from each session. */
+  depth: number;
+  perSession: number;
+}
+
+/** What a point of BM25 or of similarity comes to, once the measures that go with it are added. */
+const BM25_WORTH = 3;
+const SIMILARITY_WORTH = 18;
+const ANSWERS = 15;
+/** With fewer words it is a look-up, and every hit should hold one of them. */
+const WORDS_OF_A_QUESTION = 3;
+
+export function gatherByWords(gathering: Gathering, candidates: Candidates): void {
+  const { app, wording, occasion, weights } = gathering;
+  const { query } = wording;
+  for (const shelf of wording.shelves) {
+    const scores = scoreAll(wording, shelf);
+    const prior = createPrior(occasion, weights, shelf);
+    const ids = findWithPhraseTerms(gathering, shelf) ?? [...scores.keys()];
+    const taken = take(gathering, shelf, ids, (id) => BM25_WORTH * (scores.get(id) ?? 0) + prior(id));
+    for (const id of taken) candidates.add(shelf, id);
+
+    if (query.words.length < WORDS_OF_A_QUESTION || query.phrases.length > 0 || weights.termsAsked === 0) continue;
+    // An answer often repeats no word of its question.
+    for (const asking of taken.slice(0, ANSWERS)) {
+      const id = findNeighbour(shelf, asking, 1);
+      if (id && shelf.admits(id) && followsQuestion(app, { shelf, id })) candidates.add(shelf, id);
+    }
+  }
+}
+
+export function gatherByMeaning(
+  gathering: Gathering,
+  meaning: Meaning,
+  nearness: Nearness,
+  candidates: Candidates,
+): void {
+  for (const [shelf, cosines] of nearness) {
+    const prior = createPrior(gathering.occasion, gathering.weights, shelf);
+    const scoreOf = (id: number): number =>
+      SIMILARITY_WORTH * toSimilarity(cosines.get(id) ?? 0, meaning.space) + prior(id);
+    const ids = findWithPhraseTerms(gathering, shelf) ?? [...cosines.keys()];
+    for (const id of take(gathering, shelf, ids, scoreOf)) candidates.add(shelf, id);
+  }
+}
+
+/** For "what did we do yesterday": how each session of the period began. Returns them. */
+export function gatherByDate({ app, wording, occasion, depth }: Gathering, candidates: Candidates) {
+  const shelf = wording.shelves.find(({ kind }) => kind === 'message');
+  const [period] = occasion.periods;
+  if (!shelf || !period || wording.query.phrases.length > 0) return [];
+  const ids = app.db.column<number | null>(
+    `SELECT (SELECT min(id) FROM messages WHERE session_id = sessions.id AND time >= :start AND time < :end) FROM sessions
+     WHERE ended_at >= :start AND started_at < :end AND (:project IS NULL OR project_id = :project)
+     ORDER BY ended_at DESC LIMIT :depth`,
+    { ...period, depth, project: shelf.projects?.[0] ?? null },
+  );
+  return ids.flatMap((id) => (id && shelf.admits(id) ? [candidates.add(shelf, id)] : []));
+}
+
+function findWithPhraseTerms({ app, wording }: Gathering, shelf: Shelf): number[] | undefined {
+  const terms = wording.query.phrases.flatMap((phrase) => phrase.terms);
+  return terms.length > 0 ? findEntriesWithAll(app.db, shelf, terms) : undefined;
+}
+
+/** Filters come before the cut, so that a narrow search is never left empty by better matches outside it. */
+function take(gathering: Gathering, shelf: Shelf, ids: number[], scoreOf: (id: number) => number): number[] {
+  const { app, wording, depth, perSession } = gathering;
+  const holdsPhrases = (id: number): boolean =>
+    wording.query.phrases.every(({ text }) => foldForPhrase(readEntryText(app, shelf.kind, id)).includes(text));
+  const taken: number[] = [];
+  const counts = new Map<number, number>();
+  for (const id of bestFirst(ids, scoreOf)) {
+    const session = shelf.facts.session(id);
+    const count = counts.get(session) ?? 0;
+    if ((session && count >= perSession) || !shelf.admits(id) || !holdsPhrases(id)) continue;
+    counts.set(session, count + 1);
+    if (taken.push(id) >= depth) break;
+  }
+  return taken;
+}

@@ -1,0 +1,61 @@
+// The last word on the order, after each candidate has been scored by itself.
+import type { App } from '../app.ts';
+import type { Candidate } from './candidates.ts';
+
+/** Hits of one session that are never held back. */
+const FREE_HITS = 3;
+const CROWDING_STEP = 1;
+const MAX_CROWDING = 8;
+const SUPERSEDED_DROP = 2;
+const JUST_BELOW = 0.01;
+
+export function sortByScore(candidates: Candidate[]): Candidate[] {
+  const timeOf = ({ shelf, id }: Candidate): number => shelf.facts.time(id);
+  return candidates.sort((a, b) => b.score - a.score || timeOf(b) - timeOf(a) || b.id - a.id);
+}
+
+/** The first `count` of each session. Memories belong to none. */
+export function limitPerSession(sorted: Candidate[], count: number): Candidate[] {
+  const counts = new Map<number, number>();
+  return sorted.filter(({ session }) => {
+    counts.set(session, (counts.get(session) ?? 0) + 1);
+    return session === 0 || (counts.get(session) as number) <= count;
+  });
+}
+
+/** Each further hit of a session must be clearly better than another session's to come before it. */
+export function spreadSessions(sorted: Candidate[]): void {
+  const counts = new Map<number, number>();
+  for (const candidate of sorted) {
+    const count = (counts.get(candidate.session) ?? 0) + 1;
+    counts.set(candidate.session, count);
+    if (candidate.session === 0 || count <= FREE_HITS) continue;
+    // Never so far that a mere likeness passes an exact match.
+    const drop = CROWDING_STEP * (count - FREE_HITS) ** 2;
+    candidate.measures.crowding = Math.min(drop, MAX_CROWDING);
+    candidate.score -= candidate.measures.crowding;
+  }
+}
+
+/** A superseded memory is never a hit, but the message that it was learnt from can be: it goes below the successor. */
+export function demoteSuperseded({ db }: App, candidates: Candidate[]): void {
+  if (db.value(`SELECT 1 FROM memories WHERE state = 'superseded'`) === undefined) return;
+  const on = (kind: string) =>
+    new Map(candidates.filter(({ shelf }) => shelf.kind === kind).map((one) => [one.id, one]));
+  const [messages, memories] = [on('message'), on('memory')];
+  const links = db.all<{ message: number; successor: number }>(
+    `WITH RECURSIVE chain (message, hash, successor) AS (
+       SELECT messages.id, content_hash, superseded_by FROM memories JOIN messages ON external_id = source_message
+       WHERE state = 'superseded' AND messages.id IN (SELECT value FROM json_each(?))
+       UNION SELECT message, hash, superseded_by FROM chain JOIN memories ON id = successor WHERE state = 'superseded'
+     )
+     SELECT message, successor FROM chain JOIN memories ON id = successor WHERE state = 'active' AND content_hash != hash`,
+    JSON.stringify([...messages.keys()]),
+  );
+  for (const link of links) {
+    const [old, successor] = [messages.get(link.message) as Candidate, memories.get(link.successor)];
+    const drop = Math.max(SUPERSEDED_DROP, successor ? old.score - successor.score + JUST_BELOW : 0);
+    old.measures.superseded = (old.measures.superseded ?? 0) + drop;
+    old.score -= drop;
+  }
+}

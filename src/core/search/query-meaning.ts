@@ -1,0 +1,70 @@
+import type { App } from '../app.ts';
+import type { Embedder } from '../embed/embedder.ts';
+import type { ReadyModel } from '../embed/find-model.ts';
+import { AmlError, errorCode } from '../errors.ts';
+import { isLockError } from '../store/db.ts';
+import { encodeVectors } from '../vectors/codec.ts';
+import { embedEntries, listUnembedded, measureSpace } from '../vectors/embed-entries.ts';
+import { adoptSpace, readSpace, type VectorKind, type VectorSpace, writeVectors } from '../vectors/vector-store.ts';
+import type { Meaning } from './meaning.ts';
+
+/** How much a search embeds on its way. More than that is work for `aml embed`. */
+const NEW_MEMORIES = 100;
+const NEW_MESSAGES = 8;
+
+/** The model stays loaded, for a batch, the TUI or a server. */
+let loaded: { id: string; embedder: Promise<Embedder> } | undefined;
+
+/** Embeds the query, and with it what was stored a moment ago. */
+export async function findMeaning(app: App, model: ReadyModel, query: string): Promise<Meaning> {
+  const embedder = await load(model);
+  const space = readSpace(app.db) ?? (await measureSpace(embedder));
+  const [vector] = await embedder.embed([query], 'query');
+  if (space.model !== model.id || vector?.length !== space.dimensions) {
+    throw new AmlError(`The store’s vectors are not those of ${model.id}.`, 'To compute them anew: aml embed');
+  }
+
+  const unsaved = new Map<number, Buffer>();
+  const fresh = { memory: listUnembedded(app.db, 'memory').slice(0, NEW_MEMORIES), message: listNewMessages(app) };
+  for (const kind of ['memory', 'message'] as VectorKind[]) {
+    if (fresh[kind].length === 0) continue;
+    const entries = await embedEntries(app.db, embedder, kind, fresh[kind]);
+    const saved = await trySaving(app, space, () => writeVectors(app.db, space, kind, entries));
+    if (!saved && kind === 'memory') for (const { id, vectors } of entries) unsaved.set(id, encodeVectors(vectors));
+  }
+  return { vector, space, unsaved };
+}
+
+function load(model: ReadyModel): Promise<Embedder> {
+  if (loaded?.id === model.id) return loaded.embedder;
+  loaded?.embedder.then((old) => old.close()).catch(() => {});
+  const embedder = model.open('search');
+  loaded = { id: model.id, embedder };
+  embedder.catch(() => {
+    loaded = undefined;
+  });
+  return embedder;
+}
+
+function listNewMessages({ db }: App): number[] {
+  return db.column(
+    `SELECT id FROM (SELECT id FROM messages ORDER BY id DESC LIMIT ${NEW_MESSAGES})
+     WHERE id NOT IN (SELECT id FROM message_vectors)`,
+  );
+}
+
+/** A search waits for no lock, and works on a read-only store. */
+async function trySaving({ db }: App, space: VectorSpace, save: () => void): Promise<boolean> {
+  try {
+    await db.withoutWaiting(() =>
+      db.write(() => {
+        if (!readSpace(db)) adoptSpace(db, space);
+        save();
+      }),
+    );
+    return true;
+  } catch (error) {
+    if (isLockError(error) || errorCode(error).startsWith('SQLITE_READONLY')) return false;
+    throw error;
+  }
+}

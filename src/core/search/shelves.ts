@@ -1,0 +1,93 @@
+import type { App } from '../app.ts';
+import { toMemoryClause } from '../memories/read.ts';
+import { FactTable } from '../text-index/facts.ts';
+import { type IndexScope, readTotals } from '../text-index/postings.ts';
+import type { EntryKind } from '../text-index/terms.ts';
+import type { SearchRequest } from './search.ts';
+
+/** One kind of entry as a search sees it. */
+export interface Shelf extends IndexScope {
+  facts: FactTable;
+  /** How many entries lie in its projects, and their length together. */
+  entries: number;
+  length: number;
+  /** Whether the entry passes the search's filters other than the project. */
+  admits(id: number): boolean;
+  /** False where `admits` lets everything pass. */
+  isFiltered: boolean;
+}
+
+export function listKinds({ in: part, category, tags, project }: Omit<SearchRequest, 'query'>): EntryKind[] {
+  const onlyMemories = part === 'memories' || category !== undefined || Boolean(tags?.length) || project === null;
+  return [
+    ...(part === 'history' ? [] : (['memory'] as const)),
+    ...(onlyMemories ? [] : (['message', 'action'] as const)),
+  ];
+}
+
+/** The shelves that hold anything. Use them within one transaction. */
+export function openShelves(app: App, request: Omit<SearchRequest, 'query'>): Shelf[] {
+  const { db } = app;
+  const {
+    project,
+    agent,
+    category,
+    tags,
+    since = Number.NEGATIVE_INFINITY,
+    until = Number.POSITIVE_INFINITY,
+  } = request;
+  const [clause, parameters] = toMemoryClause(app, { category, tags });
+  const memorySql = `SELECT 1 FROM memories WHERE id = ? AND (? IS NULL OR source_agent = ?) AND ${clause}`;
+  const admitsMemory = (id: number): boolean =>
+    db.value(memorySql, id, agent ?? null, agent ?? null, ...parameters) === 1;
+  const sessions =
+    agent === undefined ? undefined : new Set(db.column('SELECT id FROM sessions WHERE agent = ?', agent));
+  const own = project ? [project.id] : [];
+
+  const shelves = listKinds(request).map((kind): Shelf => {
+    const facts = new FactTable(db, kind);
+    const scope = { kind, projects: project === undefined ? undefined : kind === 'memory' ? [0, ...own] : own };
+    return {
+      ...scope,
+      ...readTotals(db, scope),
+      facts,
+      isFiltered: kind === 'memory' || sessions !== undefined || Number.isFinite(since) || Number.isFinite(until),
+      admits: (id) =>
+        facts.time(id) > since - 1000 &&
+        facts.time(id) <= until &&
+        (kind === 'memory' ? admitsMemory(id) : (sessions?.has(facts.session(id)) ?? true)),
+    };
+  });
+  return shelves.filter(({ entries }) => entries > 0);
+}
+
+/** The ids of a shelf's projects, filtered no further. */
+export function listEntries({ db }: App, { kind, projects }: Shelf): number[] {
+  const table = kind === 'memory' ? 'memories' : `${kind}s`;
+  if (!projects) return db.column(`SELECT id FROM ${table}`);
+  return projects.flatMap((project) =>
+    JSON.parse(
+      db.value<string>(`SELECT json_group_array(id) FROM ${table} WHERE project_id IS ?`, project || null) ?? '[]',
+    ),
+  );
+}
+
+export function countSessions({ db }: App, shelves: Shelf[]): number {
+  const history = shelves.find(({ kind }) => kind !== 'memory');
+  if (!history) return 0;
+  const [project] = history.projects ?? [];
+  const count = project
+    ? db.value<number>('SELECT count(*) FROM sessions WHERE project_id = ?', project)
+    : db.value<number>('SELECT count(*) FROM sessions');
+  return count ?? 0;
+}
+
+const TEXTS: Record<EntryKind, string> = {
+  memory: 'SELECT content FROM memories WHERE id = ?',
+  message: 'SELECT text FROM messages WHERE id = ?',
+  action: 'SELECT target || char(10) || output FROM actions WHERE id = ?',
+};
+
+export function readEntryText({ db }: App, kind: EntryKind, id: number): string {
+  return db.value<string>(TEXTS[kind], id) ?? '';
+}

@@ -1,0 +1,52 @@
+import type { App } from '../app.ts';
+import { splitWord } from '../text/words.ts';
+import { findKnownTerms } from '../text-index/postings.ts';
+import type { Query } from './query.ts';
+import type { Shelf } from './shelves.ts';
+import { readTerms, type Term } from './terms.ts';
+
+export interface Correction {
+  typed: string;
+  found: string;
+  /** The term of what was typed, and the one that stands in for it. */
+  replaces: string;
+  term: Term;
+}
+
+/** Shorter words are one slip away from too many others. */
+const PLAIN_WORD = /(?<![\w./:@-])[A-Za-z][a-z]{4,19}(?![\w/@-]|[.:]\w)/g;
+/** More unknown words than this are another language or another subject, not slips. */
+const MAX_SLIPS = 2;
+const STRENGTH = 0.7;
+const LETTERS = [...'abcdefghijklmnopqrstuvwxyz'];
+
+/** For each plain word that matches nothing, the commonest word one slip of the fingers away. */
+export function findCorrections(app: App, shelves: Shelf[], query: Query, terms: Term[]): Correction[] {
+  const unknown = new Set(terms.filter(({ holders }) => holders === 0).map(({ text }) => text));
+  if (unknown.size === 0 || query.phrases.length > 0) return [];
+  const slips = [...new Set(query.text.match(PLAIN_WORD))].filter((word) => unknown.has(toTerm(word)));
+  if (slips.length > MAX_SLIPS) return [];
+  return slips.flatMap((typed) => {
+    const spellings = new Map(listNearSpellings(typed.toLowerCase()).map((word) => [toTerm(word), word]));
+    const known = shelves.flatMap((shelf) => findKnownTerms(app.db, shelf, [...spellings.keys()]));
+    const fresh = known.filter((text) => !query.terms.has(text)).map((text) => [text, STRENGTH] as const);
+    const [term] = readTerms(app, shelves, new Map(fresh)).sort((a, b) => b.holders - a.holders);
+    return term ? [{ typed, found: spellings.get(term.text) as string, replaces: toTerm(typed), term }] : [];
+  });
+}
+
+const toTerm = (word: string): string => splitWord(word)[0] ?? word;
+
+/** One letter added, changed, dropped or swapped; of two with one stem, the later is kept. The first is seldom wrong. */
+function listNearSpellings(word: string): string[] {
+  const places = Array.from(
+    { length: word.length },
+    (_, index) => [word.slice(0, index + 1), word.slice(index + 1)] as const,
+  );
+  return [
+    ...places.flatMap(([head, tail]) => LETTERS.map((letter) => head + letter + tail.slice(1))),
+    ...places.flatMap(([head, tail]) => LETTERS.map((letter) => head + letter + tail)),
+    ...places.map(([head, tail]) => head + tail.slice(1)),
+    ...places.map(([head, tail]) => head.slice(0, -1) + tail.slice(0, 1) + head.slice(-1) + tail.slice(1)),
+  ];
+}

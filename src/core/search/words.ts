@@ -1,0 +1,112 @@
+// What the text index alone can tell: which terms an entry, its neighbours and its session hold.
+import { isCjkRun } from '../text/words.ts';
+import { type Candidate, findNeighbour } from './candidates.ts';
+import type { Query } from './query.ts';
+import type { Shelf } from './shelves.ts';
+import { rarity, type Term } from './terms.ts';
+
+const K1 = 1.2;
+const B = 0.5;
+
+export interface Wording {
+  query: Query;
+  shelves: Shelf[];
+  terms: Term[];
+  /** The weight of all terms together. */
+  mass: number;
+  /** Sums over terms are divided by this, so that a long question does not drown the other signals. */
+  unit: number;
+  averageLength: number;
+}
+
+export function toWording(query: Query, shelves: Shelf[], terms: Term[]): Wording {
+  const mass = terms.reduce((sum, { weight }) => sum + weight, 0) || 1;
+  const total = (field: 'length' | 'entries'): number => shelves.reduce((sum, shelf) => sum + shelf[field], 0);
+  return { query, shelves, terms, mass, unit: Math.sqrt(mass), averageLength: total('length') / total('entries') || 1 };
+}
+
+function saturate(count: number, relativeLength: number): number {
+  return (count * (K1 + 1)) / (count + K1 * (1 - B + B * relativeLength));
+}
+
+/** BM25 of every entry of a shelf that holds a term. A whole name counts double, so that its parts cannot outvote it. */
+export function scoreAll({ query, shelves, terms, unit, averageLength }: Wording, shelf: Shelf): Map<number, number> {
+  const scores = new Map<number, number>();
+  for (const { text, weight, postings } of terms) {
+    const worth = ((query.names.has(text) ? 2 : 1) * weight) / unit;
+    for (const { count, ids } of postings[shelves.indexOf(shelf)] ?? []) {
+      for (const id of ids) {
+        scores.set(id, (scores.get(id) ?? 0) + worth * saturate(count, shelf.facts.length(id) / averageLength));
+      }
+    }
+  }
+  return scores;
+}
+
+/** Returns, for each candidate, the weight of the terms that only the turn just before it holds. */
+export function measureWords(wording: Wording, candidates: Candidate[], sessionCount: number): Map<Candidate, number> {
+  const { query, shelves, terms, mass, unit, averageLength } = wording;
+  const watched = shelves.map(() => new Set<number>());
+  const tallies = candidates.map((candidate) => {
+    const { shelf, id } = candidate;
+    const [before = 0, earlier = 0, after = 0] = [-1, -2, 1].map((turns) => findNeighbour(shelf, id, turns));
+    const place = shelves.indexOf(shelf);
+    for (const each of [id, before, earlier, after]) watched[place]?.add(each);
+    const sums = { bm25: 0, coverage: 0, termsBefore: 0, termsAfter: 0, sessionCoverage: 0 };
+    return { candidate, place, before, earlier, after, sums, justBefore: 0, names: 0, words: 0 };
+  });
+
+  const words = new Set(query.words);
+  for (const term of terms) {
+    const { counts, sessions } = locate(term, shelves, watched);
+    const weight = term.weight / unit;
+    const sessionWeight = (term.strength * rarity(sessions.size, sessionCount)) / unit;
+    const isStray = term.text.length === 1 && isCjkRun(term.text) && !words.has(term.text);
+    for (const tally of tallies) {
+      const { candidate, sums } = tally;
+      const held = counts[tally.place] as Map<number, number>;
+      const count = held.get(candidate.id);
+      if (count || sessions.has(candidate.session)) sums.sessionCoverage += sessionWeight;
+      if (count) {
+        sums.bm25 += weight * saturate(count, candidate.shelf.facts.length(candidate.id) / averageLength);
+        sums.coverage += weight;
+        candidate.share += term.weight / mass;
+        candidate.holdsWord ||= !isStray;
+        tally.names += Number(query.names.has(term.text));
+        tally.words += Number(words.has(term.text));
+      } else if (held.has(tally.before) || held.has(tally.earlier)) {
+        sums.termsBefore += weight;
+        if (held.has(tally.before)) tally.justBefore += weight;
+      } else if (held.has(tally.after)) {
+        sums.termsAfter += weight;
+      }
+    }
+  }
+
+  for (const { candidate, sums, names, words: wordsHeld } of tallies) {
+    const share = names / (query.names.size || 1);
+    Object.assign(candidate.measures, sums, {
+      complete: Number(wordsHeld > 0 && wordsHeld === words.size),
+      names: share,
+      onlyNames: share * (query.names.size / (words.size || 1)) ** 2,
+    });
+  }
+  return new Map(tallies.map(({ candidate, justBefore }) => [candidate, justBefore]));
+}
+
+/** How often each watched entry holds the term, and which sessions hold it at all. */
+function locate(term: Term, shelves: Shelf[], watched: Set<number>[]) {
+  const sessions = new Set<number>();
+  const counts = shelves.map(({ kind, facts }, place) => {
+    const wanted = watched[place] as Set<number>;
+    const held = new Map<number, number>();
+    for (const { count, ids } of term.postings[place] ?? []) {
+      for (const id of ids) {
+        if (wanted.has(id)) held.set(id, count);
+        if (kind !== 'memory') sessions.add(facts.session(id));
+      }
+    }
+    return held;
+  });
+  return { counts, sessions };
+}
