@@ -12,8 +12,8 @@ import type { IngestReport, SessionEvent, TranscriptEvent } from './reader.ts';
 import { SessionBatch } from './session-batch.ts';
 import { setTitle, type Transaction, writeSession } from './write-session.ts';
 
-/** About 20 ms of writing: other processes never wait longer for the lock. */
-const CHARACTERS_PER_TRANSACTION = 400_000;
+/** Some 50 ms of writing, which is the longest that another process waits for the lock. */
+const CHARACTERS_PER_TRANSACTION = 1_200_000;
 const CHARACTERS_PER_EVENT = 150;
 
 export function createReport(): IngestReport {

@@ -3,8 +3,8 @@ import { hashQuickly } from '../hash.ts';
 import { type ActionKind, TITLE_RANK } from '../history/history.ts';
 import type { Project } from '../projects/projects.ts';
 import type { Tombstones } from '../store/tombstones.ts';
-import { VOICE } from '../text-index/facts.ts';
-import { analyseText } from '../text-index/terms.ts';
+import { VOICE, type Voice } from '../text-index/facts.ts';
+import { type AnalysedText, analyseText } from '../text-index/terms.ts';
 import type { IndexEntry } from '../text-index/write-index.ts';
 import { cleanOutput, cleanTitle } from './clean.ts';
 import type { IngestReport, SessionEvent } from './reader.ts';
@@ -131,7 +131,7 @@ function addMessage(transaction: Transaction, batch: SessionBatch, target: Targe
                VALUES (?, ?, ?, ?, ?, ?, ?, ?)`;
   const rowId = db.insert(sql, session, target.project, idHash, id, time, role, subagent, text);
   const voice = VOICE[subagent ? 'subagent' : role];
-  transaction.index.message.set(rowId, { ...analysed, session, project: target.project ?? 0, time, voice });
+  transaction.index.message.set(rowId, toIndexEntry(analysed, target, time, voice));
   return true;
 }
 
@@ -160,13 +160,7 @@ function addAction(transaction: Transaction, batch: SessionBatch, target: Target
     ...[action.target, output],
   );
   const analysed = action.analysed ?? analyseAction(app, action);
-  transaction.index.action.set(rowId, {
-    ...analysed,
-    session,
-    project: target.project ?? 0,
-    time,
-    voice: VOICE.action,
-  });
+  transaction.index.action.set(rowId, toIndexEntry(analysed, target, time, VOICE.action));
   return true;
 }
 
@@ -177,8 +171,8 @@ function completeAction(
   rawOutput: string,
   failed: boolean,
 ): void {
-  const action = app.db.get<{ rowId: number; kind: ActionKind; target: string; time: number; session: number }>(
-    `SELECT id AS rowId, kind, target, time, session_id AS session FROM actions
+  const action = app.db.get<{ rowId: number; kind: ActionKind; target: string; time: number }>(
+    `SELECT id AS rowId, kind, target, time FROM actions
      WHERE project_id IS ? AND id_hash = ? AND external_id = ? AND +session_id = ? AND failed IS NULL`,
     target.project,
     hashQuickly(id),
@@ -188,9 +182,9 @@ function completeAction(
   if (!action) return;
   const output = cleanOutput(action, rawOutput, failed);
   app.db.run('UPDATE actions SET output = ?, failed = ? WHERE id = ?', output, Number(failed), action.rowId);
-  const { session, time } = action;
+  const { time } = action;
   const analysed = analyseText(`${action.target} ${output}`, app.segmenter);
-  index.action.set(action.rowId, { ...analysed, session, project: target.project ?? 0, time, voice: VOICE.action });
+  index.action.set(action.rowId, toIndexEntry(analysed, target, time, VOICE.action));
 }
 
 /** Returns how many messages it removed. */
@@ -203,4 +197,13 @@ function retract({ app, index }: Transaction, target: Target, id: string): numbe
   };
   remove('action');
   return remove('message');
+}
+
+function toIndexEntry(
+  { tokens, length }: AnalysedText,
+  { id, project }: Target,
+  time: number,
+  voice: Voice,
+): IndexEntry {
+  return { tokens, length, session: id ?? 0, project: project ?? 0, time, voice };
 }

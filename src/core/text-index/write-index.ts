@@ -28,7 +28,7 @@ export function writeIndex(db: Db, kind: EntryKind, entries: ReadonlyMap<number,
         db.run(
           `INSERT INTO ${kind}_terms (rowid, terms) VALUES (?, ?)`,
           id,
-          toProjectToken(entry.project) + entry.tokens,
+          `${toProjectToken(entry.project)} ${entry.tokens}`,
         );
         count(entry.project, 1, entry.length);
       }

@@ -15,8 +15,10 @@ export const WORD_OR_CJK_RUN = new RegExp(
 const LONGEST_TERM = 160;
 const CASE_CHANGE = /(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 
+export const FIRST_CJK = 0x3000;
+
 export function isCjkRun(token: string): boolean {
-  return token.charCodeAt(0) >= 0x3000;
+  return token.charCodeAt(0) >= FIRST_CJK;
 }
 
 /**

@@ -2,6 +2,7 @@ const termTable = (name: string): string => `
 CREATE VIRTUAL TABLE ${name}_terms USING fts5(
   terms, content = '', contentless_delete = 1, detail = none, tokenize = "ascii tokenchars '_-./:@+#''~='"
 );
+INSERT INTO ${name}_terms (${name}_terms, rank) VALUES ('automerge', 12), ('crisismerge', 32);
 CREATE VIRTUAL TABLE ${name}_vocabulary USING fts5vocab(${name}_terms, row);`;
 
 /** Derived: `aml reindex` rebuilds it. core/text-index explains the contents. */
