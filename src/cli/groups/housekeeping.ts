@@ -8,5 +8,6 @@ export const housekeepingCommands: CommandGroup = {
     vacuum: () => import('../commands/vacuum.ts'),
     backup: () => import('../commands/backup.ts'),
     config: () => import('../commands/config.ts'),
+    demo: () => import('../commands/demo.ts'),
   },
 };

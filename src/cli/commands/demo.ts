@@ -1,0 +1,60 @@
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Command } from 'commander';
+import { storeDemoMemories, writeDemoHome } from '../../core/demo/demo-home.ts';
+import { UsageError } from '../../core/errors.ts';
+import { ingest } from '../../core/ingest/ingest.ts';
+import { Cli } from '../cli.ts';
+import { paint } from '../format.ts';
+import { describe } from '../options.ts';
+import { printLine } from '../output.ts';
+import { runProgram } from '../program.ts';
+
+const TOUR: [caption: string, args: string[]][] = [
+  ['Read the agent’s transcripts and MEMORY.md.', ['ingest']],
+  ['Ask in Chinese…', ['search', '数据库迁移是什么时候', '-l', '3']],
+  ['…or in English, across projects.', ['search', 'why do webhooks time out', '-l', '2']],
+  ['What "aml wrap claude" tells the agent at start.', ['context']],
+];
+/** Their effects would outlast the throwaway store. */
+const LASTING_COMMANDS = ['schedule', 'serve', 'sync', 'demo'];
+
+export default function define(command: Command, cli: Cli): void {
+  describe(
+    command,
+    'Try aml on a made-up bilingual history, in a throwaway store.',
+    ['aml demo', 'aml demo tui', 'aml demo search 乱码'],
+    {
+      json: false,
+    },
+  )
+    .argument('[command...]', 'a command to run there, in place of the tour')
+    .passThroughOptions()
+    .action(async (args: string[]) => {
+      if (LASTING_COMMANDS.includes(args[0] ?? ''))
+        throw new UsageError(`The demo cannot run ${args[0]}.`, 'Try: aml demo tui');
+      const home = realpathSync(mkdtempSync(join(tmpdir(), 'aml-demo-')));
+      const demo = new Cli(writeDemoHome(cli.env, home));
+      process.on('exit', () => {
+        demo.close();
+        rmSync(home, { recursive: true, force: true });
+      });
+      storeDemoMemories(demo.open());
+      if (args.length === 0) return showTour(demo);
+      await ingest(demo.open());
+      await runProgram(demo, args);
+    });
+}
+
+async function showTour(demo: Cli): Promise<void> {
+  for (const [caption, args] of TOUR) {
+    const typed = args.map((word) => (word.includes(' ') ? `"${word}"` : word)).join(' ');
+    printLine(`${paint('dim', `# ${caption}`)}\n${paint(['bold', 'green'], `$ aml ${typed}`)}`);
+    await runProgram(demo, args);
+    printLine('');
+  }
+  printLine(
+    'That history was made up, and its store is gone. To browse it: aml demo tui. To read your own: aml ingest',
+  );
+}
