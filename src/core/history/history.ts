@@ -12,7 +12,7 @@ export interface Todo {
 }
 
 /** A title gives way only to one of the same or a higher rank. */
-export const TITLE_RANK = { firstRequest: 1, derived: 2, agent: 3, user: 4 } as const;
+export const TITLE_RANK = { firstRequest: 1, derived: 2, agent: 3, user: 4, purged: 5 } as const;
 
 export interface Session extends ProjectFields {
   /** The agent's own id. */

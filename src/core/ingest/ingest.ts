@@ -1,5 +1,4 @@
 import type { App } from '../app.ts';
-import { deriveAfterIngest } from '../search/derived.ts';
 import { type ChangedFolder, findChanges } from './changes.ts';
 import { createReport } from './history-writer.ts';
 import { ingestMemoryFolder } from './memory-files/ingest-folder.ts';
@@ -47,9 +46,7 @@ export async function ingest(app: App, options: IngestOptions = {}): Promise<Ing
   for (const folder of sources.memories) {
     if (app.env.now() <= reading.deadline) await ingestMemoryFolder(reading, folder);
   }
-  const { report } = reading;
-  if (report.messages + report.actions + report.memories + report.changedMemories > 0) deriveAfterIngest(app);
-  return report;
+  return reading.report;
 }
 
 export function findSources(app: App, readers: readonly AgentReader[], scope?: ProjectScope): Sources {

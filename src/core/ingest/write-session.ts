@@ -55,6 +55,7 @@ export function writeSession(transaction: Transaction, batch: SessionBatch): voi
   if (target.id === undefined) return;
   for (const { id, output, failed } of batch.lateResults) completeAction(transaction, target, id, output, failed);
 
+  const todos = batch.todos?.filter(({ content }) => tombstones.purgedAt('content', content) === undefined);
   const times = [...messages, ...actions].map(({ time }) => time);
   app.db.run(
     `UPDATE sessions SET started_at = min(started_at, coalesce(:first, started_at)), ended_at = max(ended_at, :last),
@@ -69,7 +70,7 @@ export function writeSession(transaction: Transaction, batch: SessionBatch): voi
       changed: Number(times.length + retracted + batch.lateResults.length > 0),
       branch: batch.session.branch ?? null,
       interactive: batch.session.interactive === undefined ? null : Number(batch.session.interactive),
-      todos: batch.todos ? JSON.stringify(batch.todos) : null,
+      todos: todos ? JSON.stringify(todos) : null,
       forkedFrom: target.forkedFrom,
     },
   );

@@ -1,6 +1,5 @@
 import { AGENT_TABLES } from './schema/agents.ts';
 import { CONSOLIDATION_TABLES } from './schema/consolidation.ts';
-import { GRAPH_TABLES } from './schema/graph.ts';
 import { HISTORY_TABLES } from './schema/history.ts';
 import { MEMORY_TABLES } from './schema/memories.ts';
 import { PROJECT_TABLES } from './schema/projects.ts';
@@ -19,7 +18,6 @@ export const MIGRATIONS: readonly string[] = [
     HISTORY_TABLES,
     TEXT_INDEX_TABLES,
     VECTOR_TABLES,
-    GRAPH_TABLES,
     AGENT_TABLES,
     CONSOLIDATION_TABLES,
     SYNC_TABLES,

@@ -8,7 +8,8 @@ import { inRun } from '../../memories/journal.ts';
 import type { Memory } from '../../memories/memory.ts';
 import { selectMemories } from '../../memories/read.ts';
 import { isExcluded } from '../../projects/exclude.ts';
-import { findProjectByUid, toProjectFields } from '../../projects/projects.ts';
+import { findProjectByUid, type Project } from '../../projects/projects.ts';
+import { mergeProjects } from '../../projects/relink.ts';
 import { readStamp, saveStamp, stampFiles, statFile } from '../changes.ts';
 import type { Reading } from '../read-transcripts.ts';
 import type { MemoryFile, MemoryFolder } from '../reader.ts';
@@ -51,10 +52,7 @@ export async function ingestMemoryFolder({ app, report }: Reading, folder: Memor
     const stored = selectStored(app, folder).filter(
       ({ source }) => !folder.isPartial || paths.includes(source.file ?? ''),
     );
-    for (const memory of stored) {
-      const wasWaiting = memory.projectId !== null && findProjectByUid(app.db, memory.projectId)?.root === null;
-      if (wasWaiting && project?.root) run.change(memory, toProjectFields(project), 'move', 'its project is now known');
-    }
+    if (project?.root) adoptWaitingProjects(app, stored, project);
     const byFile = new Map<string, Memory[]>(paths.map((path) => [path, []]));
     for (const memory of stored) byFile.set(memory.source.file ?? '', byFile.get(memory.source.file ?? '') ?? []);
     for (const memory of stored) byFile.get(memory.source.file ?? '')?.push(memory);
@@ -84,4 +82,12 @@ function selectStored({ db }: App, { path }: MemoryFolder): Memory[] {
 /** A new session may tell whose the folder is. */
 function isAwaitingProject(app: App, folder: MemoryFolder): boolean {
   return selectStored(app, folder).some(({ projectId, project }) => projectId !== null && project === null);
+}
+
+/** Memories whose folder no transcript spoke for were kept in a project of their own. */
+function adoptWaitingProjects(app: App, memories: Memory[], owner: Project): void {
+  for (const uid of new Set(memories.map(({ projectId }) => projectId))) {
+    const waiting = uid === null ? undefined : findProjectByUid(app.db, uid);
+    if (waiting?.root === null) mergeProjects(app, waiting, owner);
+  }
 }
