@@ -1,8 +1,10 @@
 import { UsageError } from '../errors.ts';
 import { claudeReader } from './claude/reader.ts';
+import { codexReader } from './codex/reader.ts';
+import { geminiReader } from './gemini/reader.ts';
 import type { AgentReader } from './reader.ts';
 
-export const READERS: readonly AgentReader[] = [claudeReader];
+export const READERS: readonly AgentReader[] = [claudeReader, codexReader, geminiReader];
 
 export function getReader(agent: string): AgentReader {
   const reader = READERS.find((candidate) => candidate.agent === agent.toLowerCase());

@@ -1,0 +1,14 @@
+import type { AgentReader } from '../reader.ts';
+import { readChat } from './chat.ts';
+import { folderOfChat, geminiHome, listChatFolders, listMemoryFolders } from './files.ts';
+
+export const geminiReader: AgentReader = {
+  agent: 'gemini',
+  label: 'Gemini CLI',
+  home: geminiHome,
+  listFolders: listChatFolders,
+  listMemoryFolders,
+  folderOf: folderOfChat,
+  recognises: (_path, head) => /"projectHash"\s*:/.test(head),
+  read: readChat,
+};
