@@ -1,0 +1,53 @@
+import type { SettingsEntry } from '../core/agents/agent.ts';
+import { getAgent } from '../core/agents/agents.ts';
+import { applyChanges, type Direction, type FileChange, planChanges } from '../core/agents/install.ts';
+import type { Cli } from './cli.ts';
+import { indent, paint, plain, shortenPath } from './format.ts';
+import type { JsonOption } from './options.ts';
+import { printData, printNote } from './output.ts';
+
+export interface ChangeOptions extends JsonOption {
+  dryRun?: boolean;
+}
+
+const VERBS = {
+  install: { done: 'Added', planned: 'Would add', place: 'to', unchanged: 'is already set up' },
+  uninstall: { done: 'Removed', planned: 'Would remove', place: 'from', unchanged: 'has nothing of aml’s' },
+};
+
+/** The work of both `install` and `uninstall`. */
+export function changeSettings(cli: Cli, name: string, direction: Direction, options: ChangeOptions): void {
+  const agent = getAgent(name);
+  const planned = planChanges(cli, agent, direction);
+  const changes = options.dryRun ? planned : applyChanges(cli, agent, planned);
+  const verbs = VERBS[direction];
+  const describeChange = (change: FileChange): string => {
+    const what = [...new Set(change.entries.map(nameEntry))].join(' and ');
+    const line = `${options.dryRun ? verbs.planned : verbs.done} ${what} ${verbs.place} ${shortenPath(cli.env, change.file)}`;
+    if (options.dryRun) return direction === 'install' ? `${line}:\n${indent(showEntries(change))}` : line;
+    return change.backup ? `${line} ${paint('dim', `(backup: ${shortenPath(cli.env, change.backup)})`)}` : line;
+  };
+  // The files themselves are never printed: they may hold the user's keys.
+  const files = changes.map(({ file, backup }) => ({ file, backup: backup ?? null }));
+  printData(options, { agent: agent.name, dryRun: options.dryRun === true, files }, () =>
+    changes.length > 0 ? changes.map(describeChange).join('\n') : `${agent.label} ${verbs.unchanged}.`,
+  );
+  if (direction === 'install' && !options.dryRun && changes.length > 0) {
+    printNote([agent.afterInstall, `To undo: aml uninstall ${agent.name}`].filter(Boolean).join(' '));
+  }
+}
+
+function nameEntry({ type }: SettingsEntry): string {
+  return { hooks: 'aml’s hooks', json: 'aml’s MCP server', toml: 'aml’s MCP server', text: 'aml’s part' }[type];
+}
+
+function showEntries({ entries }: FileChange): string {
+  const lines = entries.flatMap((entry) => {
+    if (entry.type === 'hooks')
+      return Object.entries(entry.groups).map(([event, group]) => `${event}: ${JSON.stringify(group)}`);
+    return entry.type === 'text'
+      ? entry.add('').trimEnd().split('\n').slice(0, 5)
+      : `${entry.at.join('.')}: ${JSON.stringify(entry.value)}`;
+  });
+  return plain(lines.join('\n'));
+}

@@ -1,0 +1,77 @@
+import type { Command } from 'commander';
+import { getAgent } from '../../core/agents/agents.ts';
+import { findHookEvent, type HookCall, isCovered, runHook } from '../../core/agents/hooks.ts';
+import { NO_MEMORY } from '../../core/context/quote.ts';
+import { describeError, UsageError } from '../../core/errors.ts';
+import { parseObject } from '../../core/json.ts';
+import { writeLog } from '../../core/log.ts';
+import { Cli } from '../cli.ts';
+import { explainFailure } from '../failure.ts';
+import { readStdin } from '../input.ts';
+import { describe } from '../options.ts';
+import { printLine, printNote } from '../output.ts';
+
+interface Options {
+  home?: string;
+  wrapped?: boolean;
+  budget?: number;
+  query?: string;
+}
+
+/** An ingest holds the lock for some 20 ms at a time. For anything longer, the agent is not kept waiting. */
+const LOCK_WAIT_MS = 150;
+
+export default function define(command: Command, outer: Cli): void {
+  const examples = [
+    `echo '{"cwd":"/code/shop"}' | aml hook claude SessionStart`,
+    `echo '{"prompt":"怎么部署"}' | aml hook gemini BeforeAgent`,
+  ];
+  describe(command, 'Answer an agent’s hook; `wrap` and `install` set these up. Always exits 0.', examples, {
+    json: false,
+  })
+    .argument('[agent]', 'claude, codex or gemini')
+    .argument('[event]', 'the agent’s name for it, such as SessionStart')
+    .option('--home <folder>', 'in place of AML_HOME')
+    .option('--wrapped', 'it was registered by `wrap`')
+    .option('--budget <tokens>', 'of the context', (text) => Number(text) || undefined)
+    .option('--query <text>', 'add what is on record about this task to the context')
+    // Exit code 2 would block the user's prompt.
+    .allowUnknownOption()
+    .allowExcessArguments()
+    .exitOverride((error) => {
+      throw Object.assign(error, { exitCode: 0 });
+    })
+    .action(async (agent = '', event = '', options: Options) => {
+      const variables = { ...outer.env.variables, ...(options.home && { AML_HOME: options.home }) };
+      const cli = new Cli({ ...outer.env, variables });
+      Object.assign(cli.options, outer.options, { mayEmbed: false, lockWaitMs: LOCK_WAIT_MS });
+      try {
+        await answer(cli, agent, event, options);
+        cli.close();
+      } catch (error) {
+        writeLog(cli, `hook ${agent} ${event}`, error);
+        if (error instanceof UsageError) printNote(`aml: ${describeError(error)}`);
+      }
+    });
+}
+
+async function answer(cli: Cli, agentName: string, eventName: string, options: Options): Promise<void> {
+  const agent = getAgent(agentName);
+  const [hookEventName, purpose] = findHookEvent(agent, eventName);
+  const text = await readStdin('An agent sends a hook one JSON object.');
+  const input = text.trim() ? parseObject(text) : {};
+  if (!input) throw new UsageError('The input of a hook must be one JSON object.');
+  const call: HookCall = { ...options, agent, purpose, input, isWrapped: options.wrapped === true };
+  const send = (additionalContext: string, systemMessage?: string): void =>
+    printLine(JSON.stringify({ systemMessage, hookSpecificOutput: { hookEventName, additionalContext } }));
+  if (isCovered(cli.env, call, 'hooks')) return;
+  try {
+    const context = await runHook(cli.open(), call);
+    if (context) send(context);
+  } catch (error) {
+    // The start is the one time that a failure is shown, unless `wrap` has shown it.
+    if (purpose === 'start' && !isCovered(cli.env, call, 'context'))
+      send(NO_MEMORY, `aml: ${explainFailure(cli, error)}`);
+    throw error;
+  }
+}

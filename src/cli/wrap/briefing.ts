@@ -1,0 +1,57 @@
+import { checkWritable } from '../../core/agents/capture.ts';
+import { buildContext, type Context } from '../../core/context/context.ts';
+import { UsageError } from '../../core/errors.ts';
+import { shortenSessionId } from '../../core/history/sessions.ts';
+import { refreshProject } from '../../core/ingest/refresh.ts';
+import type { Db } from '../../core/store/db.ts';
+import { isStoreEmpty } from '../../core/store/stats.ts';
+import { countOf } from '../../core/text/shorten.ts';
+import type { Cli } from '../cli.ts';
+import { explainFailure } from '../failure.ts';
+
+export interface BriefingOptions {
+  query?: string;
+  budget?: number;
+}
+
+/** The context for a launch, and the line for the user. */
+export interface Briefing {
+  /** Undefined where the store cannot be read. */
+  context?: Context;
+  summary?: string;
+  warning?: string;
+}
+
+const LOCK_WAIT_MS = 300;
+
+export async function prepareBriefing(
+  cli: Cli,
+  agent: string,
+  folder: string,
+  { query, budget }: BriefingOptions,
+): Promise<Briefing> {
+  Object.assign(cli.options, { lockWaitMs: LOCK_WAIT_MS, mayEmbed: false });
+  try {
+    const app = cli.open();
+    const problem = (await refreshProject(app, folder)) ?? checkWritable(app);
+    const context = buildContext(app, { folder, agent, query, budget });
+    const advice = context.hint ?? (isStoreEmpty(app) ? 'To read your past sessions: aml ingest' : undefined);
+    const summary = [summarise(app.db, context), advice].filter(Boolean).join(' ');
+    return { context, summary, warning: problem && `${problem.message} The context may lack the latest sessions.` };
+  } catch (error) {
+    if (error instanceof UsageError) throw error;
+    return { warning: `starting without memory. ${explainFailure(cli, error)}` };
+  } finally {
+    // An agent runs for hours, in which the store may be restored or upgraded.
+    cli.close();
+  }
+}
+
+function summarise(db: Db, { items, tokens }: Context): string {
+  const memories = items.filter(({ id }) => id !== undefined).length;
+  const session = items.find(({ section }) => section === 'left-off')?.session;
+  const history = session
+    ? `where session ${shortenSessionId(db, session)} left off`
+    : 'that no earlier work is on record here';
+  return `injected ${countOf(memories, 'memory')} and ${history} (${countOf(tokens, 'token')}).`;
+}

@@ -1,0 +1,122 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { captureAfterLaunch } from '../../core/agents/capture.ts';
+import {
+  findTarget,
+  type Plan,
+  planLaunch,
+  planUntouched,
+  startsSession,
+  type Target,
+  writeLaunchFiles,
+} from '../../core/agents/wrap.ts';
+import { type Config, readConfig } from '../../core/config/config.ts';
+import { NO_MEMORY } from '../../core/context/quote.ts';
+import { writeLog } from '../../core/log.ts';
+import { isLockError } from '../../core/store/db.ts';
+import type { Cli } from '../cli.ts';
+import { explainFailure } from '../failure.ts';
+import type { JsonOption } from '../options.ts';
+import { printNote } from '../output.ts';
+import { type Briefing, type BriefingOptions, prepareBriefing } from './briefing.ts';
+import { printPlan } from './print-plan.ts';
+import { endLike, runAgent } from './run-agent.ts';
+
+export interface WrapOptions extends JsonOption, BriefingOptions {
+  mcp?: boolean;
+  quiet?: boolean;
+  dryRun?: boolean;
+  /** In place of the working folder. */
+  cwd?: string;
+}
+
+/** Runs the agent. Whatever goes wrong with the memory, it still starts, and stderr gets one line. */
+export async function wrap(cli: Cli, word: string, args: string[], options: WrapOptions): Promise<void> {
+  const { cwd = cli.env.cwd, dryRun } = options;
+  const config = readConfigIfValid(cli);
+  const target = findTarget(cli, config, word, args);
+  if (!startsSession(target)) {
+    const plan = planUntouched(target);
+    return dryRun ? printPlan(cli, plan, cwd, options) : endLike(await runAgent(cli, plan, cwd));
+  }
+  const briefing = await prepareBriefing(cli, target.name, cwd, options);
+  const withMcp = options.mcp !== false && config['wrap.mcp'] === true;
+  const planIn = (folder: string): Plan => planBriefed(cli, target, briefing, { ...options, withMcp, folder });
+  if (dryRun) {
+    const plan = planIn(join(tmpdir(), 'aml-wrap-XXXXXX'));
+    announce(briefing, plan, { ...options, quiet: true });
+    return printPlan(cli, plan, cwd, options);
+  }
+  const startedAt = cli.env.now();
+  const ending = await withLaunchFiles(planIn, (plan, failure) => {
+    if (failure) briefing.warning = `${explainFailure(cli, failure)} The agent starts without its memory.`;
+    return runAgent(cli, plan ?? planUntouched(target), cwd, () => announce(briefing, plan, options));
+  });
+  if (briefing.context) await recordSession(cli, target.name, cwd, startedAt, briefing.warning !== undefined);
+  endLike(ending);
+}
+
+/** The briefing reports a broken config.toml. */
+function readConfigIfValid(cli: Cli): Partial<Config> {
+  try {
+    return readConfig(cli.paths.config);
+  } catch {
+    return {};
+  }
+}
+
+function planBriefed(
+  cli: Cli,
+  target: Target,
+  { context }: Briefing,
+  { budget, query, withMcp, folder }: BriefingOptions & { withMcp: boolean; folder: string },
+): Plan {
+  if (!context && target.agent) return planUntouched(target, true);
+  const hookFlags = [...(budget ? [`--budget=${budget}`] : []), ...(query ? [`--query=${query}`] : [])];
+  return planLaunch(cli, target, { context: context?.text ?? NO_MEMORY, folder, withMcp, hookFlags });
+}
+
+/** `run` gets no plan, but the reason, where the files could not be written. */
+async function withLaunchFiles<Result>(
+  planIn: (folder: string) => Plan,
+  run: (plan: Plan | undefined, failure?: unknown) => Promise<Result>,
+): Promise<Result> {
+  let folder: string | undefined;
+  let outcome: Parameters<typeof run>;
+  try {
+    folder = mkdtempSync(join(tmpdir(), 'aml-wrap-'));
+    const plan = planIn(folder);
+    writeLaunchFiles(plan);
+    outcome = [plan];
+  } catch (error) {
+    outcome = [undefined, error];
+  }
+  try {
+    return await run(...outcome);
+  } finally {
+    if (folder) rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+function announce({ summary, warning }: Briefing, plan: Plan | undefined, { quiet }: WrapOptions): void {
+  const line = warning ?? (plan?.limitation ? `no context was injected: ${plan.limitation}.` : !quiet && summary);
+  if (line) printNote(`aml: ${line}`);
+}
+
+async function recordSession(
+  cli: Cli,
+  agent: string,
+  folder: string,
+  startedAt: number,
+  hasWarned: boolean,
+): Promise<void> {
+  try {
+    await captureAfterLaunch(cli.open(), agent, folder, startedAt);
+  } catch (error) {
+    writeLog(cli, 'wrap: the session was not read', error);
+    // It stays in the transcript, and is read at the next start.
+    if (!hasWarned && !isLockError(error))
+      printNote(`aml: the session was not recorded yet. ${explainFailure(cli, error)}`);
+  }
+}

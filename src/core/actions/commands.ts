@@ -1,0 +1,44 @@
+// A rough reading of shell lines, good enough to tell what a command was for. Nothing here is ever run.
+
+const PIECE = /"(?:[^"\\]|\\[\s\S])*"|'[^']*'|\\[\s\S]|\d?>&\d|&&|\|\||[;|\n]|[^"'\\;|&\n\d]+|[\s\S]/g;
+const LOOKING_AROUND =
+  /^(?:(?:ls|ll|cat|head|tail|less|grep|rg|ag|find|fd|tree|wc|nl|pwd|cd|pushd|popd|echo|printf|which|type|file|stat|du|df|diff|sort|uniq|awk|jq|cut|tr|xxd|date|sleep|ps|env|export|set|test|true|false|command|for|do|done|if|then|else|fi|while|aml|Get-\w+)(?:\s|$)|sed (?!-i)|git (?:-C \S+ |--no-pager )*(?:status|log|diff|show|branch|blame|grep|ls-|rev-|remote|merge-base|stash list|worktree list|config)|gh \w+ (?:view|list|diff|checks)|[#[({}]|\w+=\S*$|\w+=\$\(|\S+ --(?:help|version)$)/;
+/** Useful once, and no part of how a project is built or run. */
+const ONE_OFF =
+  /^(?:git|gh|mkdir|rm|mv|cp|touch|chmod|ln|sed|perl|kill|pkill|curl|wget|open|tee|apply_patch)\s|\s-[ce]\s|<<|\/tmp\//;
+const LONGEST_TASK = 100;
+
+/** The commands of a line, each without the filters that its output is piped through. */
+export function splitCommand(line: string): string[] {
+  // What follows the start of a here-document is data.
+  const script = line.replace(/(<<-?\s*['"]?\w+['"]?)[^\n]*\n[\s\S]*/, '$1');
+  const commands = [''];
+  let isFilter = false;
+  for (const piece of script.match(PIECE) ?? []) {
+    if (piece === '&&' || piece === '||' || piece === ';' || piece === '\n') {
+      commands.push('');
+      isFilter = false;
+    } else if (piece === '|') isFilter = true;
+    else if (!isFilter) commands[commands.length - 1] += piece === '\\\n' ? ' ' : piece;
+  }
+  return commands.map((command) => command.replaceAll(/ \d?>(?:&\d| ?\/dev\/null)/g, '').trim()).filter(Boolean);
+}
+
+/** The commands of a line that do more than read or list. */
+export function listDeeds(line: string): string[] {
+  return splitCommand(line).filter((command) => !LOOKING_AROUND.test(command));
+}
+
+export function isLookingAround(line: string): boolean {
+  return listDeeds(line).length === 0;
+}
+
+/** `cd web && npm test 2>&1 | tail` gives `npm test`. */
+export function simplifyCommand(line: string): string {
+  return listDeeds(line).join(' && ') || line.trim();
+}
+
+/** The commands of a line that are worth running again: builds, tests, scripts. */
+export function listTasks(line: string): string[] {
+  return listDeeds(line).filter((command) => command.length <= LONGEST_TASK && !ONE_OFF.test(command));
+}

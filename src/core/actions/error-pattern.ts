@@ -1,0 +1,41 @@
+import { findErrorLine, toSignature } from './error-lines.ts';
+
+const WORD = /[a-z_][\w-]+|[\u3400-\u9fff]{1,2}/g;
+/** Any error has these. */
+const VAGUE =
+  /^(?:errors?|err|fail(?:ed|ure|s)?|fatal|exit|code|status|command|tests?|the|of|in|at|to|is|on|for|with)$/;
+const LONGEST_LINE = 400;
+
+/** An error, as the words by which another occurrence of it is known. */
+export class ErrorPattern {
+  readonly words: string[];
+
+  constructor(text: string) {
+    const all = [...new Set(toSignature(findErrorLine(text)).match(WORD))];
+    const telling = all.filter((word) => !VAGUE.test(word));
+    this.words = telling.length > 0 ? telling : all;
+  }
+
+  /** Whether it says enough to be told from other errors. */
+  get isDistinct(): boolean {
+    return this.words.length >= 3;
+  }
+
+  /** An occurrence has at least one of these. */
+  get clues(): string[] {
+    return this.words.toSorted((a, b) => b.length - a.length).slice(0, 2);
+  }
+
+  /** The line of an output that has most of the words, and their share by length. */
+  match(output: string): { line: string; likeness: number } {
+    const total = this.words.join('').length;
+    let best = { line: '', likeness: 0 };
+    for (const written of output.split('\n')) {
+      const line = written.trim().slice(0, LONGEST_LINE);
+      const lower = line.toLowerCase();
+      const likeness = this.words.filter((word) => lower.includes(word)).join('').length / total;
+      if (likeness > best.likeness) best = { line, likeness };
+    }
+    return best;
+  }
+}

@@ -1,0 +1,131 @@
+import { isLookingAround } from '../actions/commands.ts';
+import { recallFix } from '../actions/fix.ts';
+import type { App } from '../app.ts';
+import { buildContext } from '../context/context.ts';
+import { wrapInTag } from '../context/quote.ts';
+import type { Environment } from '../environment.ts';
+import { UsageError } from '../errors.ts';
+import { selectSessions } from '../history/sessions.ts';
+import { refreshProject } from '../ingest/refresh.ts';
+import { asText, type JsonObject } from '../json.ts';
+import { writeLog } from '../log.ts';
+import { recordUse } from '../memories/usage.ts';
+import { isExcluded } from '../projects/exclude.ts';
+import { findProject } from '../projects/identify.ts';
+import { recallForPrompt, toMemoryKey } from '../recall/recall.ts';
+import { explainStoreError } from '../store/db.ts';
+import type { Agent, HookPurpose } from './agent.ts';
+import { captureProject, captureTranscript } from './capture.ts';
+import { closeSession, type LiveSession, readLiveSession, type SessionName, saveLiveSession } from './live-sessions.ts';
+import { describeSelf } from './self.ts';
+import { WRAPPED_VARIABLE } from './wrap.ts';
+
+export interface HookCall {
+  agent: Agent;
+  purpose: HookPurpose;
+  /** What the agent sent. */
+  input: JsonObject;
+  /** True for a hook that `wrap` registered, rather than `install`. */
+  isWrapped: boolean;
+  budget?: number;
+  query?: string;
+}
+
+/** Past 10,000, Claude Code passes on only a preview. */
+const MOST_BYTES = 9600;
+
+/** The agent's own name for an event, given in any case and with or without hyphens. */
+export function findHookEvent({ hooks = {}, label }: Agent, name: string): [event: string, purpose: HookPurpose] {
+  const wanted = name.replaceAll(/[-_]/g, '').toLowerCase();
+  const found = Object.entries(hooks).find(([event]) => event.toLowerCase() === wanted);
+  if (found) return found;
+  throw new UsageError(`aml has no hook "${name}" for ${label}.`, `It has: ${Object.keys(hooks).join(', ') || 'none'}`);
+}
+
+/** Whether `wrap` already does this part for the running agent, so that an installed hook would do it twice. */
+export function isCovered(env: Environment, { agent, isWrapped }: HookCall, part: 'hooks' | 'context'): boolean {
+  return !isWrapped && env.variables[WRAPPED_VARIABLE] === `${agent.name}:${part}`;
+}
+
+/** Returns the text to add to what the agent knows, if any. */
+export async function runHook(app: App, call: HookCall): Promise<string | undefined> {
+  const name = { agent: call.agent.name, session: asText(call.input.session_id) ?? '' };
+  if (call.purpose === 'start') return start(app, call, name);
+  if (call.purpose === 'prompt') return answerPrompt(app, call, name);
+  if (call.purpose === 'tool') return answerFailure(app, call, name);
+  if (app.config['hooks.capture']) {
+    await captureTranscript(app, name.agent, asText(call.input.transcript_path));
+    if (call.purpose === 'end') await captureProject(app, findFolder(app, call, name));
+  }
+  if (call.purpose === 'end' && name.session) closeSession(app, name);
+  return undefined;
+}
+
+/** Where the session began: the `cwd` of a later hook follows the agent's `cd`. */
+function findFolder({ db, env }: App, { input }: HookCall, { agent, session }: SessionName): string {
+  const [known] = input.source === undefined ? selectSessions(db, 'external_id = ? AND agent = ?', session, agent) : [];
+  return known?.cwd ?? asText(input.cwd) ?? env.cwd;
+}
+
+async function start(app: App, call: HookCall, name: SessionName): Promise<string | undefined> {
+  const folder = findFolder(app, call, name);
+  const problem = await refreshProject(app, folder);
+  if (problem) writeLog(app, 'hook: new transcripts were not read', problem);
+  const isAfterCompaction = call.input.source === 'compact';
+  const { budget, query } = call;
+  const context = app.config['hooks.context']
+    ? buildContext(app, { ...name, folder, budget, query, isAfterCompaction, maxBytes: MOST_BYTES })
+    : undefined;
+  // A memory that was cut short may still be recalled for its other parts.
+  const given = context?.items.flatMap(({ id, text }) =>
+    id === undefined || text.endsWith('…') ? [] : toMemoryKey(id),
+  );
+  const told = [...(readLiveSession(app, name)?.told ?? []), ...(given ?? [])];
+  remember(app, name, { nudgedAt: app.env.now(), told });
+  return isCovered(app.env, call, 'context') ? undefined : context?.text;
+}
+
+async function answerPrompt(app: App, call: HookCall, name: SessionName): Promise<string | undefined> {
+  const { config, env } = app;
+  const folder = findFolder(app, call, name);
+  const known = readLiveSession(app, name);
+  const { nudgedAt, told } = known ?? { nudgedAt: env.now(), told: [] };
+  const prompt = config['hooks.recall'] ? (asText(call.input.prompt) ?? '') : '';
+  const recall = recallForPrompt(app, { prompt, folder, session: name.session, told });
+  const isNudgeDue =
+    config['hooks.nudge'] && env.now() - nudgedAt >= config['hooks.nudge_seconds'] * 1000 && !isExcluded(app, folder);
+  const lines = [...recall.lines, ...(isNudgeDue ? [writeNudge(app)] : [])];
+  if (known && lines.length === 0) return undefined;
+  // What cannot be noted as told is not told, or it would come again with every prompt.
+  if (!remember(app, name, { nudgedAt: isNudgeDue ? env.now() : nudgedAt, told: [...told, ...recall.keys] }))
+    return undefined;
+  await recordUse(app, recall.memoryIds);
+  return lines.length > 0 ? wrapInTag(lines) : undefined;
+}
+
+function writeNudge(app: App): string {
+  const command = `${describeSelf(app)} store "TEXT" -c user_pref|lesson|convention`;
+  return `If the user has stated a lasting preference, correction or convention that is not stored yet, save it with aml’s store tool or \`${command}\`. If not, ignore this line.`;
+}
+
+function answerFailure(app: App, call: HookCall, name: SessionName): string | undefined {
+  const failure = app.config['hooks.fix'] ? call.agent.readFailure?.(call.input) : undefined;
+  const project = failure && !isLookingAround(failure.command) && findProject(app, findFolder(app, call, name));
+  const fix = project && recallFix(app, failure.output, project);
+  const live = readLiveSession(app, name) ?? { nudgedAt: app.env.now(), told: [] };
+  if (!fix || live.told.includes(fix.key)) return undefined;
+  return remember(app, name, { ...live, told: [...live.told, fix.key] }) ? wrapInTag(fix.lines) : undefined;
+}
+
+/** False where the store is locked or read-only. */
+function remember(app: App, name: SessionName, live: LiveSession): boolean {
+  try {
+    if (name.session) saveLiveSession(app, name, live);
+    return true;
+  } catch (error) {
+    const problem = explainStoreError(error, app.paths);
+    if (!problem) throw error;
+    writeLog(app, `hook: ${problem.message}`);
+    return false;
+  }
+}

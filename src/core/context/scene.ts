@@ -1,0 +1,16 @@
+import type { App } from '../app.ts';
+import type { Checkout } from '../projects/git.ts';
+import type { Project } from '../projects/projects.ts';
+
+/** Where, for whom and in how much room a context is made. */
+export interface Scene {
+  app: App;
+  folder: string;
+  project: Project | null;
+  checkout: Checkout | undefined;
+  agent: string | undefined;
+  /** The agent's id of the session that asks. */
+  session: string | undefined;
+  isAfterCompaction: boolean;
+  budget: number;
+}
