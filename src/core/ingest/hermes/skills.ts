@@ -1,0 +1,22 @@
+import { basename, dirname } from 'node:path';
+import { splitFrontMatter } from '../../files/front-matter.ts';
+import { asObject, asText } from '../../json.ts';
+import { LIMITS } from '../../limits.ts';
+import { redactKeepingLines } from '../../text/redact.ts';
+import { toOneLine } from '../../text/shorten.ts';
+import type { MemoryEntry, MemoryFile } from '../reader.ts';
+
+/** A SKILL.md as one memory, led by its name and description. */
+export function parseSkill({ name: file, text }: MemoryFile): MemoryEntry {
+  const { fields, body } = splitFrontMatter(redactKeepingLines(text));
+  const lead = [asText(fields?.name) ?? basename(dirname(file)), asText(fields?.description)?.trim()];
+  const listed = [asObject(asObject(fields?.metadata).hermes).tags].flat().flatMap((tag) => asText(tag) ?? []);
+  return {
+    file,
+    line: 1,
+    endLine: text.trimEnd().split('\n').length,
+    content: `${lead.filter(Boolean).join(': ')}\n\n${body.trim()}`,
+    category: 'skill',
+    tags: listed.slice(0, LIMITS.tagsPerMemory).map((tag) => toOneLine(tag, LIMITS.labelCharacters)),
+  };
+}
