@@ -2,5 +2,8 @@ import type { CommandGroup } from '../command-group.ts';
 
 export const exchangeCommands: CommandGroup = {
   heading: 'Other tools',
-  commands: {},
+  commands: {
+    import: () => import('../commands/import.ts'),
+    export: () => import('../commands/export.ts'),
+  },
 };

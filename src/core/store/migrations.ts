@@ -1,5 +1,6 @@
 import { AGENT_TABLES } from './schema/agents.ts';
 import { CONSOLIDATION_TABLES } from './schema/consolidation.ts';
+import { EXCHANGE_TABLES } from './schema/exchange.ts';
 import { HISTORY_TABLES } from './schema/history.ts';
 import { MEMORY_TABLES } from './schema/memories.ts';
 import { PROJECT_TABLES } from './schema/projects.ts';
@@ -20,6 +21,7 @@ export const MIGRATIONS: readonly string[] = [
     VECTOR_TABLES,
     AGENT_TABLES,
     CONSOLIDATION_TABLES,
+    EXCHANGE_TABLES,
     SYNC_TABLES,
   ].join('\n'),
 ];

@@ -1,0 +1,36 @@
+// Agent Memory Lite's command lines, in aml's spelling. This runs before every command, so it imports nothing.
+
+/** Its `import --source` and the two batch commands need no rewriting: aml has them, hidden from the help. */
+const COMMANDS = new Map([
+  ['migrate', 'embed'],
+  ['cleanup', 'consolidate'],
+]);
+/** The commands that Agent Memory Lite has too. In any other, `-x=y` may be meant for another program. */
+const SHARED = /^(store|search|list|update|clean|store-batch|search-batch|migrate)$/;
+const SHORT_WITH_EQUALS = /^(-[ctml])=(.*)$/s;
+/** aml chooses its own batches, and embeds anew whenever the model changes. */
+const NEEDLESS_FOR_EMBED = /^--(force|batch-size=.*)$/;
+
+export function rewriteLiteSpellings(args: string[]): string[] {
+  const at = args.findIndex((word, index) => !word.startsWith('-') && args[index - 1] !== '--db');
+  const command = args[at] ?? '';
+  if (!SHARED.test(command) && !COMMANDS.has(command)) return args;
+  const end = args.includes('--', at) ? args.indexOf('--', at) : args.length;
+  const own = args.slice(at + 1, end);
+  const words = command === 'migrate' ? rewriteMigrate(own) : own.flatMap(splitShortOption);
+  return [...args.slice(0, at), COMMANDS.get(command) ?? command, ...words, ...args.slice(end)];
+}
+
+/** `-m=keyword`. What follows an option may be its value, which is text. */
+function splitShortOption(word: string, index: number, words: string[]): string[] {
+  const isValue = /^(-[ct]|--(content|category|tags))$/.test(words[index - 1] ?? '');
+  return (!isValue && SHORT_WITH_EQUALS.exec(word)?.slice(1)) || [word];
+}
+
+function rewriteMigrate(words: string[]): string[] {
+  return words
+    .filter(
+      (word, index) => !NEEDLESS_FOR_EMBED.test(word) && word !== '--batch-size' && words[index - 1] !== '--batch-size',
+    )
+    .map((word) => word.replace(/^--model-dir(?==|$)/, '--model'));
+}

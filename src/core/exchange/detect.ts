@@ -1,0 +1,89 @@
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import type { Environment } from '../environment.ts';
+import { AmlError, UsageError } from '../errors.ts';
+import { realPath } from '../files/folders.ts';
+import { suggest } from '../text/spelling.ts';
+import type { Importer, ImportSource } from './importer.ts';
+import { agentmemoryImporter } from './importers/agentmemory.ts';
+import { claudeMemImporter } from './importers/claude-mem.ts';
+import { everosImporter } from './importers/everos.ts';
+import { hermesImporter, holographicImporter } from './importers/hermes.ts';
+import { exportImporter, jsonImporter } from './importers/json-lines.ts';
+import { liteImporter } from './importers/lite.ts';
+import { markdownImporter } from './importers/markdown.ts';
+import { inspectSource } from './source.ts';
+
+/** The first that recognises a source reads it, so the general formats come last. */
+export const IMPORTERS: readonly Importer[] = [
+  liteImporter,
+  claudeMemImporter,
+  holographicImporter,
+  hermesImporter,
+  everosImporter,
+  exportImporter,
+  agentmemoryImporter,
+  jsonImporter,
+  markdownImporter,
+];
+
+const OTHER_NAMES = new Map([
+  ['lite', liteImporter],
+  ['sinomem', liteImporter],
+  ['json', jsonImporter],
+  ['md', markdownImporter],
+]);
+/** The names under which a tool's folder holds its store. */
+const STORE_FILES = ['memory.db', 'claude-mem.db', 'memory_store.db', 'export.json', 'standalone.json'];
+
+export interface Detected {
+  importer: Importer;
+  source: ImportSource;
+}
+
+export function getImporter(name: string): Importer {
+  const wanted = name.toLowerCase().replaceAll(/[ _]/g, '-');
+  const importer = IMPORTERS.find((candidate) => candidate.name === wanted) ?? OTHER_NAMES.get(wanted);
+  if (importer) return importer;
+  const names = IMPORTERS.map((candidate) => candidate.name);
+  throw new UsageError(`aml cannot import from "${name}".`, suggest(name, names) ?? `It reads: ${names.join(', ')}`);
+}
+
+/** The stores of other tools in their usual places. */
+export function findStores(env: Environment, only?: Importer): { importer: Importer; path: string }[] {
+  return (only ? [only] : IMPORTERS).flatMap((importer) => {
+    const paths = (importer.locate?.(env) ?? []).filter((path) => existsSync(path)).map(realPath);
+    return [...new Set(paths)].map((path) => ({ importer, path }));
+  });
+}
+
+/** What a file or folder is. A tool's folder stands for the stores in it. */
+export function detectFormat(source: ImportSource, only?: Importer): Detected[] {
+  const recognise = (one: ImportSource): Detected[] => {
+    const importer = (only ? [only] : IMPORTERS).find((candidate) => candidate.recognises(one));
+    return importer ? [{ importer, source: one }] : [];
+  };
+  const inside = source.kind === 'folder' ? STORE_FILES.map((name) => join(source.path, name)).filter(existsSync) : [];
+  const stores = inside.flatMap((path) => recognise(inspectSource(path)));
+  const whole = recognise(source).filter(({ importer }) => importer !== markdownImporter || stores.length === 0);
+  if (stores.length + whole.length > 0) return [...stores, ...whole];
+  if (only === markdownImporter && source.kind === 'text') return [{ importer: only, source }];
+  if (only === jsonImporter && source.kind === 'text') return [{ importer: only, source }];
+  throw explainUnknown(source, only);
+}
+
+function explainUnknown(source: ImportSource, only: Importer | undefined): AmlError {
+  const name = source.piped === undefined ? source.path : 'The input';
+  if (source.kind === 'text' && source.head === '') return new AmlError(`${name} is empty.`, 'Nothing was imported.');
+  if (source.tables.has('tombstones') && source.tables.has('project_keys')) {
+    const hint = `To copy it: aml --db ${basename(source.path)} export | aml import -`;
+    return new AmlError(`${name} is a store of aml itself.`, hint);
+  }
+  const actual = only && IMPORTERS.find((candidate) => candidate.recognises(source));
+  if (only) {
+    const hint = actual ? `It looks like ${actual.label}: leave out --from.` : 'Check the path.';
+    return new AmlError(`${name} is not in the format of ${only.label}.`, hint);
+  }
+  const hint = `It reads ${IMPORTERS.map(({ label }) => label).join(', ')}. For plain notes, add --from markdown.`;
+  return new AmlError(`${name} is in no format that aml knows.`, hint);
+}

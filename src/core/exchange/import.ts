@@ -1,0 +1,128 @@
+import { join } from 'node:path';
+import type { App } from '../app.ts';
+import { createReport } from '../ingest/history-writer.ts';
+import { ingest } from '../ingest/ingest.ts';
+import { READERS } from '../ingest/readers.ts';
+import { Run } from '../memories/journal.ts';
+import { resolveOrAddProject } from '../projects/resolve.ts';
+import { deriveAfterIngest } from '../search/derived.ts';
+import type { Detected } from './detect.ts';
+import { restoreSession } from './history-exchange.ts';
+import { restoreProposal, restoreTombstone } from './ledger-exchange.ts';
+import { type MemoryCounts, MemoryImporter } from './memory-importer.ts';
+import { restoreProject } from './project-exchange.ts';
+import { recordImported } from './undo-import.ts';
+
+export interface ImportOptions {
+  dryRun?: boolean;
+  /** A folder or a name, for memories that name no project. */
+  project?: string;
+}
+
+/** Counts of what was new. */
+export interface ImportCounts extends MemoryCounts {
+  sessions: number;
+  messages: number;
+  actions: number;
+}
+
+export interface SourceReport extends ImportCounts {
+  from: string;
+  label: string;
+  path: string;
+  /** What the source holds, in its own words. */
+  found: Record<string, number>;
+}
+
+export interface ImportReport extends ImportCounts {
+  /** Null where nothing changed. */
+  run: number | null;
+  dryRun: boolean;
+  sources: SourceReport[];
+}
+
+const COUNTED = [
+  'memories',
+  'archived',
+  'superseded',
+  'duplicates',
+  'updated',
+  'known',
+  'sessions',
+  'messages',
+  'actions',
+] as const;
+const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/;
+
+/** Imports the sources as one run. One that is interrupted can be undone, or run again to bring the rest. */
+export async function importSources(
+  app: App,
+  detected: Detected[],
+  options: ImportOptions = {},
+): Promise<ImportReport> {
+  const { dryRun = false } = options;
+  const run = new Run(app, 'import');
+  const sources: SourceReport[] = [];
+  // A dry run does all the work and takes it back, so its counts are those of a real one.
+  if (dryRun) app.db.sqlite.exec('BEGIN IMMEDIATE');
+  try {
+    for (const one of detected) sources.push(await importSource(run, one, options));
+  } finally {
+    if (dryRun && app.db.sqlite.inTransaction) app.db.sqlite.exec('ROLLBACK');
+  }
+  if (!dryRun && run.id !== null) deriveAfterIngest(app);
+  return { run: dryRun ? null : run.id, dryRun, ...addUp(sources), sources };
+}
+
+async function importSource(run: Run, { importer, source }: Detected, options: ImportOptions): Promise<SourceReport> {
+  const { app } = run;
+  const report: SourceReport = {
+    from: importer.name,
+    label: importer.label,
+    path: source.path,
+    found: {},
+    ...addUp([]),
+  };
+  const project = options.project === undefined ? undefined : resolveOrAddProject(app, options.project);
+  const memories = new MemoryImporter(run, { system: importer.name, path: source.path, project }, report);
+  const history = createReport();
+  const tally = (noun: string): void => {
+    report.found[noun] = (report.found[noun] ?? 0) + 1;
+  };
+  for (const record of importer.read(source, tally)) {
+    if (record.type === 'memory') memories.add(record);
+    else if (record.type === 'project') restoreProject(app, record);
+    else if (record.type === 'watched') await readTranscriptsOf(app, record.sessions);
+    else if (record.type === 'skip')
+      report.skipped.push({ file: record.file ?? source.path, line: record.line, reason: record.reason });
+    else if (record.type === 'session') {
+      const before = history.sessions;
+      const id = restoreSession(app, record, history);
+      if (id !== undefined && history.sessions > before) recordImported(run, 'session', id);
+    } else {
+      memories.flush();
+      const id = record.type === 'proposal' ? restoreProposal(app.db, record) : void restoreTombstone(app.db, record);
+      if (id !== undefined) recordImported(run, 'proposal', id);
+    }
+  }
+  memories.finish();
+  return { ...report, sessions: history.sessions, messages: history.messages, actions: history.actions };
+}
+
+/** Read later, a transcript would repeat every prompt that the import had brought. */
+async function readTranscriptsOf(app: App, sessions: string[]): Promise<void> {
+  const wanted = new Set(sessions);
+  for (const reader of READERS) {
+    const paths = reader
+      .listFolders(app.env)
+      .flatMap(({ path, transcripts }) =>
+        transcripts.filter((name) => wanted.has(UUID.exec(name)?.[0] ?? '')).map((name) => join(path, name)),
+      );
+    if (paths.length > 0) await ingest(app, { paths, agent: reader.agent });
+  }
+}
+
+function addUp(sources: ImportCounts[]): ImportCounts {
+  const totals = COUNTED.map((name) => [name, sources.reduce((sum, source) => sum + source[name], 0)]);
+  return { ...Object.fromEntries(totals), skipped: sources.flatMap(({ skipped }) => skipped) };
+}

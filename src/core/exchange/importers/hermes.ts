@@ -1,0 +1,115 @@
+import { existsSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { readText } from '../../files/read-text.ts';
+import { HERMES, hermesHome, parseNotes, STATE_FILE, toNoteFolder, toSkillFolder } from '../../ingest/hermes/files.ts';
+import { parseSkill } from '../../ingest/hermes/skills.ts';
+import { readState } from '../../ingest/hermes/state.ts';
+import { toEntryKey } from '../../ingest/memory-files/reconcile.ts';
+import type { MemoryEntry, MemoryFile, MemoryFolder, TranscriptEvent } from '../../ingest/reader.ts';
+import { toIso } from '../../time.ts';
+import { readForeignDb, readTable } from '../foreign-db.ts';
+import { hasColumns, type Importer } from '../importer.ts';
+import type { ActionRecord, MemoryRecord, SessionRecord } from '../records.ts';
+import { asIso, asList, asNumber, asProject, asShare } from '../values.ts';
+
+/** The store of Holographic, a memory provider that comes with Hermes. */
+export const holographicImporter: Importer = {
+  name: 'holographic',
+  label: 'Holographic',
+  locate: (env) => [join(hermesHome(env), 'memory_store.db')],
+  recognises: (source) => hasColumns(source, 'facts', 'content'),
+  *read({ path }, tally) {
+    for (const row of readForeignDb(path, (db) => readTable(db, 'facts'))) {
+      tally('fact');
+      yield {
+        type: 'memory',
+        key: `${row.fact_id} of ${row.created_at}`,
+        content: String(row.content ?? ''),
+        category: String(row.category ?? ''),
+        tags: asList(row.tags),
+        importance: asShare(row.trust_score),
+        createdAt: asIso(row.created_at),
+        updatedAt: asIso(row.updated_at),
+        uses: asNumber(row.retrieval_count),
+      };
+    }
+  },
+};
+
+/** A home of Hermes, such as one from another machine. All gets the ids that `ingest` gives, so both may read it. */
+export const hermesImporter: Importer = {
+  name: HERMES,
+  label: 'Hermes',
+  recognises: (source) =>
+    source.kind === 'folder'
+      ? existsSync(join(source.path, STATE_FILE)) || toNoteFolder(source.path).files.length > 0
+      : hasColumns(source, 'messages', 'session_id', 'tool_calls') ||
+        /(^|[/\\])memories[/\\](MEMORY|USER)\.md$/.test(source.path) ||
+        (/\n§\r?\n/.test(source.head) && source.piped === undefined),
+  *read({ kind, path }, tally) {
+    if (kind === 'text')
+      return yield* readFolder({ path: dirname(path), files: [basename(path)] }, parseNotes, () => tally('note'));
+    const state = kind === 'folder' ? join(path, STATE_FILE) : path;
+    if (existsSync(state)) {
+      const seen = new Set<string>();
+      for (const record of collectSessions(readForeignDb(state, (db) => readState(db, {})))) {
+        if (!seen.has(record.session)) tally('session');
+        seen.add(record.session);
+        for (const { type } of record.entries) tally(type === 'action' ? 'tool call' : type);
+        yield record;
+      }
+    }
+    if (kind !== 'folder') return;
+    yield* readFolder(toNoteFolder(path), parseNotes, () => tally('note'));
+    yield* readFolder(
+      toSkillFolder(path),
+      (file) => [parseSkill(file)],
+      () => tally('skill'),
+    );
+  },
+};
+
+function* readFolder(
+  { path, files }: Pick<MemoryFolder, 'path' | 'files'>,
+  parse: (file: MemoryFile) => MemoryEntry[],
+  tally: () => void,
+): Generator<MemoryRecord> {
+  for (const name of files) {
+    const file = join(path, name);
+    for (const entry of parse({ name, text: readText(file) })) {
+      const { content, category, tags, line } = entry;
+      const source = { kind: 'file' as const, agent: HERMES, file, line, key: toEntryKey(entry) };
+      tally();
+      yield { type: 'memory', content, category, tags, line, createdAt: asIso(statSync(file).mtimeMs), source };
+    }
+  }
+}
+
+/** A long session comes in several stretches, and so as several records. */
+function* collectSessions(events: Iterable<TranscriptEvent>): Generator<SessionRecord> {
+  let record: SessionRecord | undefined;
+  const unanswered = new Map<string, ActionRecord>();
+  for (const event of events) {
+    if (event.type === 'session') {
+      if (record) yield record;
+      const { id: session, cwd, branch, interactive } = event;
+      record = { type: 'session', session, agent: HERMES, ...asProject(cwd), cwd, branch, interactive, entries: [] };
+    } else if (!record) continue;
+    else if (event.type === 'title') record.title = event.title;
+    else if (event.type === 'todos') record.todos = event.todos;
+    else if (event.type === 'message') {
+      record.entries.push({ ...event, message: event.id, subagent: event.subagent ?? null, time: toIso(event.time) });
+    } else if (event.type === 'action') {
+      const action = { ...event, action: event.id, subagent: null, time: toIso(event.time), output: '', failed: null };
+      unanswered.set(event.id, action);
+      record.entries.push(action);
+    } else if (event.type === 'result') {
+      const action = unanswered.get(event.id);
+      unanswered.delete(event.id);
+      if (!action) continue;
+      Object.assign(action, { output: event.output, failed: event.failed });
+      if (!record.entries.includes(action)) record.entries.push(action);
+    }
+  }
+  if (record) yield record;
+}

@@ -1,0 +1,36 @@
+import { join } from 'node:path';
+import { findPaths, resolvePath } from '../../environment.ts';
+import { readForeignDb, readTable } from '../foreign-db.ts';
+import { hasColumns, type Importer } from '../importer.ts';
+import { asIso, asList, asNumber, asShare } from '../values.ts';
+
+/** Agent Memory Lite, later SinoMem. Its newer schema only adds columns. */
+export const liteImporter: Importer = {
+  name: 'agent-memory-lite',
+  label: 'Agent Memory Lite',
+  locate: (env) => [
+    join(env.userHome, '.agent-memory', 'memory.db'),
+    join(findPaths(env).home, 'memory.db'),
+    resolvePath(env, env.variables.SINOMEM_DB_PATH || '~/.sinomem/memory.db'),
+  ],
+  recognises: (source) =>
+    hasColumns(source, 'memories', 'content', 'category', 'tags') && !hasColumns(source, 'memories', 'uid'),
+  *read({ path }, tally) {
+    for (const row of readForeignDb(path, (db) => readTable(db, 'memories'))) {
+      tally('memory');
+      yield {
+        type: 'memory',
+        key: `${row.id} of ${row.created_at}`,
+        content: String(row.content ?? ''),
+        category: String(row.category ?? ''),
+        tags: asList(row.tags),
+        importance: asShare(row.importance),
+        createdAt: asIso(row.created_at),
+        updatedAt: asIso(row.updated_at),
+        expiresAt: asIso(row.expires_at),
+        uses: asNumber(row.access_count),
+        lastUsedAt: asIso(row.last_accessed),
+      };
+    }
+  },
+};

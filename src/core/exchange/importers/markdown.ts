@@ -1,0 +1,59 @@
+import { statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { AmlError, describeError } from '../../errors.ts';
+import { splitFrontMatter } from '../../files/front-matter.ts';
+import { readText } from '../../files/read-text.ts';
+import { isMarkdown, listMarkdownFiles } from '../../ingest/memory-files/list-files.ts';
+import { parseMemoryFiles } from '../../ingest/memory-files/parse-folder.ts';
+import type { MemoryFile } from '../../ingest/reader.ts';
+import { asText } from '../../json.ts';
+import { LIMITS } from '../../limits.ts';
+import type { Importer } from '../importer.ts';
+import type { ImportRecord } from '../records.ts';
+import { asIso, asList, asProject } from '../values.ts';
+
+/** Notes, cut into memories as `ingest` cuts them. Front matter may give a category, tags, a project and a date. */
+export const markdownImporter: Importer = {
+  name: 'markdown',
+  label: 'Markdown',
+  recognises: ({ kind, path }) =>
+    kind === 'folder' ? listMarkdownFiles(path).length > 0 : kind === 'text' && isMarkdown(path),
+  *read({ kind, path, piped }, tally) {
+    const [folder, names] =
+      kind === 'folder' ? [path, listMarkdownFiles(path).sort()] : [dirname(path), [basename(path)]];
+    const skips: ImportRecord[] = [];
+    const skip = (name: string, error: unknown): void => {
+      skips.push({ type: 'skip', file: join(folder, name), reason: describeError(error) });
+    };
+    const files = names.flatMap((name): MemoryFile[] => {
+      try {
+        tally('file');
+        return [{ name, text: piped ?? readNote(join(folder, name)) }];
+      } catch (error) {
+        skip(name, error);
+        return [];
+      }
+    });
+    const frontMatter = new Map(files.map(({ name, text }) => [name, splitFrontMatter(text).fields ?? {}]));
+    for (const { file: name, line, content, category, tags } of parseMemoryFiles(files, skip)) {
+      const fields = frontMatter.get(name) ?? {};
+      const file = piped === undefined ? join(folder, name) : undefined;
+      yield {
+        type: 'memory',
+        content,
+        category: asText(fields.category) ?? category,
+        tags: [...asList(fields.tags), ...tags],
+        ...asProject(fields.project),
+        createdAt: asIso(fields.created ?? fields.createdat ?? fields.date ?? (file && statSync(file).mtimeMs)),
+        source: { file, line },
+        line,
+      };
+    }
+    yield* skips;
+  },
+};
+
+function readNote(path: string): string {
+  if (statSync(path).size <= LIMITS.markdownFileBytes) return readText(path);
+  throw new AmlError(`It is larger than ${LIMITS.markdownFileBytes / 2 ** 20} MB.`, 'Split it into smaller files.');
+}

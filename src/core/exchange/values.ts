@@ -1,0 +1,78 @@
+// Reads the loosely typed fields of other tools' stores.
+import { asText } from '../json.ts';
+import { parseTags } from '../memories/validate.ts';
+import { toIso } from '../time.ts';
+import type { ProjectReference } from './records.ts';
+
+/** No Unix time in seconds reaches this, and every time in milliseconds since 2001 does. */
+const FIRST_MILLISECONDS = 1e12;
+const LAST_MILLISECONDS = Date.UTC(9999, 11, 31);
+const WRITTEN_TIME = /^(\d{4})[-/](\d\d?)[-/](\d\d?)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/i;
+
+/** An ISO time, from Unix seconds, milliseconds or a written time. One without a zone is UTC, as in SQLite. */
+export function asIso(value: unknown): string | undefined {
+  const time = typeof value === 'number' ? value * (value < FIRST_MILLISECONDS ? 1000 : 1) : parseWritten(value);
+  return time >= 0 && time <= LAST_MILLISECONDS ? toIso(Math.round(time)) : undefined;
+}
+
+function parseWritten(value: unknown): number {
+  const [, year, month = '', day = '', clock = '00:00', zone = 'Z'] = WRITTEN_TIME.exec(String(value).trim()) ?? [];
+  return Date.parse(`${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}T${clock}${zone.toUpperCase()}`);
+}
+
+/** The strings of a list, of a list written as JSON, or of `a,b`. */
+export function asList(value: unknown): string[] {
+  if (typeof value === 'string') {
+    try {
+      return value.trimStart().startsWith('[') ? asList(JSON.parse(value)) : parseTags(value);
+    } catch {
+      return parseTags(value);
+    }
+  }
+  if (!Array.isArray(value)) return [];
+  return value.flatMap((item) => (typeof item === 'number' ? String(item) : (asText(item) ?? [])));
+}
+
+export function asNumber(value: unknown): number | undefined {
+  const number = typeof value === 'string' && value.trim() ? Number(value) : value;
+  return typeof number === 'number' && Number.isFinite(number) ? number : undefined;
+}
+
+/** A number from 0 to 1, out of one from 0 to `scale`. */
+export function asShare(value: unknown, scale = 1): number | undefined {
+  const number = asNumber(value);
+  return number === undefined ? undefined : Math.min(Math.max(number / scale, 0), 1);
+}
+
+export function asChoice<Choice extends string>(value: unknown, choices: readonly Choice[]): Choice | undefined {
+  return choices.find((choice) => choice === value);
+}
+
+/** Other tools give a project as an absolute path or as a name. */
+export function asProject(value: unknown): ProjectReference {
+  const text = asText(value);
+  if (text === undefined) return {};
+  return /^([/\\]|[A-Za-z]:[/\\])/.test(text) ? { project: text } : { projectName: text };
+}
+
+/** The parts that have text, one to a line, less those that another part already holds. */
+export function joinLines(...parts: unknown[]): string {
+  const texts = [...new Set(parts.flatMap((part) => asText(part)?.trim() || []))];
+  return texts.filter((text) => !texts.some((other) => other !== text && other.startsWith(text))).join('\n');
+}
+
+/** `Label: text`, where there is a text. */
+export function labelled(label: string, value: unknown): string | undefined {
+  const text = asText(value)?.trim();
+  return text ? `${label}: ${text}` : undefined;
+}
+
+export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Map<unknown, Item[]> {
+  const groups = new Map<unknown, Item[]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item)) ?? [];
+    groups.set(keyOf(item), group);
+    group.push(item);
+  }
+  return groups;
+}
