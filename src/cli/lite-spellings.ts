@@ -1,12 +1,14 @@
 // Agent Memory Lite's command lines, in aml's spelling. This runs before every command, so it imports nothing.
 
-/** Its `import --source` and the two batch commands need no rewriting: aml has them, hidden from the help. */
+/** `import --source` needs no rewriting: aml has that flag, hidden from the help. */
 const COMMANDS = new Map([
-  ['migrate', 'embed'],
-  ['cleanup', 'consolidate'],
+  ['migrate', ['embed']],
+  ['cleanup', ['consolidate']],
+  ['store-batch', ['store', '--batch']],
+  ['search-batch', ['search', '--batch']],
 ]);
 /** The commands that Agent Memory Lite has too. In any other, `-x=y` may be meant for another program. */
-const SHARED = /^(store|search|list|update|clean|store-batch|search-batch|migrate)$/;
+const SHARED = /^(store|search|list|update|clean)$/;
 const SHORT_WITH_EQUALS = /^(-[ctml])=(.*)$/s;
 /** aml chooses its own batches, and embeds anew whenever the model changes. */
 const NEEDLESS_FOR_EMBED = /^--(force|batch-size=.*)$/;
@@ -18,7 +20,7 @@ export function rewriteLiteSpellings(args: string[]): string[] {
   const end = args.includes('--', at) ? args.indexOf('--', at) : args.length;
   const own = args.slice(at + 1, end);
   const words = command === 'migrate' ? rewriteMigrate(own) : own.flatMap(splitShortOption);
-  return [...args.slice(0, at), COMMANDS.get(command) ?? command, ...words, ...args.slice(end)];
+  return [...args.slice(0, at), ...(COMMANDS.get(command) ?? [command]), ...words, ...args.slice(end)];
 }
 
 /** `-m=keyword`. What follows an option may be its value, which is text. */

@@ -39,7 +39,7 @@ export function removeYaml(text: string, at: YamlPath, value: string): string {
   if (!parent || !pair || !isScalar(pair.value) || pair.value.value !== value) return text;
   const map = parent.value as YAMLMap;
   const [start, end] = findValue(text, pair);
-  if (text.startsWith(NOTE, end)) return text.slice(0, start) + ` ${text.slice(end + NOTE.length)}`;
+  if (text.startsWith(NOTE, end)) return `${text.slice(0, start)} ${text.slice(end + NOTE.length)}`;
   const next = map.items[map.items.indexOf(pair) + 1];
   if (next && /^[\s,]*$/.test(text.slice(end, rangeOf(next.key)[0]))) {
     return text.slice(0, rangeOf(pair.key)[0]) + text.slice(rangeOf(next.key)[0]);
