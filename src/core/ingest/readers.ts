@@ -2,9 +2,10 @@ import { UsageError } from '../errors.ts';
 import { claudeReader } from './claude/reader.ts';
 import { codexReader } from './codex/reader.ts';
 import { geminiReader } from './gemini/reader.ts';
+import { hermesReader } from './hermes/reader.ts';
 import type { AgentReader } from './reader.ts';
 
-export const READERS: readonly AgentReader[] = [claudeReader, codexReader, geminiReader];
+export const READERS: readonly AgentReader[] = [claudeReader, codexReader, geminiReader, hermesReader];
 
 export function getReader(agent: string): AgentReader {
   const reader = READERS.find((candidate) => candidate.agent === agent.toLowerCase());

@@ -1,0 +1,66 @@
+// Memories in the shape of Agent Memory Lite's rows, with where each came from.
+import { takeFitting } from '../../core/exchange/client.ts';
+import type { JsonObject } from '../../core/json.ts';
+import type { Memory } from '../../core/memories/memory.ts';
+import type { SearchResult } from '../../core/search/search.ts';
+import { takeStart } from '../../core/text/shorten.ts';
+import { REPLY_CHARACTERS } from './tool.ts';
+
+const BRIEF_CHARACTERS = 500;
+const PAGE_CHARACTERS = 12_000;
+
+/** `truncated` tells the agent that `get_memory` has more. */
+export function toBriefRow(memory: Memory, text = takeStart(memory.content, BRIEF_CHARACTERS)): JsonObject {
+  const { id, category, tags, source } = memory;
+  return {
+    id,
+    content: text,
+    ...(text.replaceAll(/\s/g, '') !== memory.content.replaceAll(/\s/g, '') && { truncated: true }),
+    category,
+    tags,
+    created_at: memory.createdAt,
+    project: memory.projectName,
+    source: source.agent ? `${source.kind}:${source.agent}` : source.kind,
+  };
+}
+
+export function toListedRow(memory: Memory): JsonObject {
+  return {
+    ...toBriefRow(memory),
+    updated_at: memory.updatedAt,
+    importance: memory.importance,
+    expires_at: memory.expiresAt,
+    access_count: memory.uses,
+    last_accessed: memory.lastUsedAt,
+  };
+}
+
+export function toWholeRow(memory: Memory, offset = 0): JsonObject {
+  const content = takeStart(memory.content.slice(offset), PAGE_CHARACTERS);
+  const end = offset + content.length;
+  const { file, session, message } = memory.source;
+  return {
+    ...toListedRow(memory),
+    content,
+    truncated: undefined,
+    next_offset: end < memory.content.length ? end : undefined,
+    pinned: memory.pinned,
+    superseded_by: memory.supersededBy ?? undefined,
+    file,
+    session,
+    message,
+  };
+}
+
+/** The reply is a bare list, so the first row says where the mode that was asked for could not run. */
+export function toHitRows(
+  { hits, mode, notice }: SearchResult,
+  asked?: string,
+  characters = REPLY_CHARACTERS,
+): JsonObject[] {
+  const rows = hits.flatMap((hit): JsonObject[] =>
+    hit.type === 'memory' ? [{ ...toBriefRow(hit, hit.text), score: hit.score, weak: hit.weak }] : [],
+  );
+  if (rows[0] && asked !== undefined && asked !== mode) rows[0].notice = `Found by keywords. ${notice ?? ''}`.trim();
+  return takeFitting(rows, characters);
+}

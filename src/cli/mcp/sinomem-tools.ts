@@ -1,0 +1,77 @@
+// The five tools that Agent Memory Lite gained when it became SinoMem.
+import { z } from 'zod';
+import { UsageError } from '../../core/errors.ts';
+import { archiveVisible, listVisible, searchVisible, storeAs } from '../../core/exchange/client.ts';
+import { archiveMemories } from '../../core/memories/edit.ts';
+import { vacuumStore } from '../../core/store/vacuum.ts';
+import { MEMORY_QUERY, NEW_MEMORY, toStoreRequest, UNDO_NOTE } from './memory-tools.ts';
+import { toHitRows } from './rows.ts';
+import { defineTool, field, leniently, REPLY_CHARACTERS, type Tool } from './tool.ts';
+
+export const SINOMEM_TOOLS: Tool[] = [
+  defineTool({
+    name: 'store_memories_batch',
+    description: 'Save several memories at once: all or none.',
+    effect: 'add',
+    input: { items: z.array(leniently(NEW_MEMORY)).max(1000), skip_duplicate: z.boolean().default(true) },
+    run(call, { items, skip_duplicate }) {
+      const stored = storeAs(
+        call,
+        items.map((item) => ({ ...toStoreRequest(item), allowDuplicate: !skip_duplicate })),
+      );
+      return { ids: stored.map(({ memory }) => memory.id), count: stored.length, status: 'ok' };
+    },
+  }),
+  defineTool({
+    name: 'search_memories_batch',
+    description: 'Run several memory searches, and get a list for each.',
+    effect: 'read',
+    input: { queries: z.array(leniently(MEMORY_QUERY)).max(20), project: field.scope },
+    async run(call, { queries }) {
+      const lists = [];
+      for (const query of queries) {
+        const result = await searchVisible(call, { ...query, in: 'memories' });
+        lists.push(toHitRows(result, query.mode, REPLY_CHARACTERS / queries.length));
+      }
+      return lists;
+    },
+  }),
+  defineTool({
+    name: 'delete_all_memories',
+    description: 'Archive every memory of this project, and the global ones. Only when the user asks.',
+    effect: 'change',
+    input: { confirm: z.boolean().default(false), project: field.scope },
+    run(call, { confirm }) {
+      const ids = listVisible(call).map(({ id }) => id);
+      if (!confirm) throw new UsageError(`This would archive ${ids.length} in all.`, 'To do it, pass confirm: true.');
+      return { status: 'ok', deleted: archiveVisible(call, ids), note: UNDO_NOTE };
+    },
+  }),
+  defineTool({
+    name: 'cleanup_memories',
+    description: 'Archive the memories whose time to live has run out.',
+    effect: 'change',
+    input: { project: field.scope },
+    run(call) {
+      const expired = listVisible(call, { state: 'archived' }).filter(({ state }) => state === 'active');
+      return {
+        status: 'ok',
+        cleaned: archiveMemories(
+          call.app,
+          expired.map(({ id }) => id),
+          'cleanup',
+        ).length,
+      };
+    },
+  }),
+  defineTool({
+    name: 'vacuum_memory',
+    description: 'Shrink the store’s file.',
+    effect: 'add',
+    input: {},
+    run({ app }) {
+      const { before, after } = vacuumStore(app);
+      return { size_before: before, size_after: after, freed: before - after };
+    },
+  }),
+];

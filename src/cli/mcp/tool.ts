@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import type { Client } from '../../core/exchange/client.ts';
+import { asList } from '../../core/exchange/values.ts';
+import { LIMITS } from '../../core/limits.ts';
+
+/** About 8,000 tokens of English. No reply is much longer. */
+export const REPLY_CHARACTERS = 24_000;
+export const ALL_PROJECTS = 'all';
+export const GLOBAL = 'global';
+
+const MOST_RESULTS = 100;
+
+export interface Call extends Client {
+  /** Reads what is new in the project's transcripts, unless that was done a moment ago. */
+  refresh(): Promise<void>;
+}
+
+export interface Tool {
+  name: string;
+  description: string;
+  /** `change` alters or archives what is there, so a client may ask the user first. */
+  effect: 'read' | 'add' | 'change';
+  input: z.ZodType;
+  /** A string is sent as it is, and anything else as JSON. */
+  run(call: Call, input: never): unknown;
+}
+
+export function defineTool<Shape extends z.ZodRawShape>(
+  tool: Pick<Tool, 'name' | 'description' | 'effect'> & {
+    input: Shape;
+    run(call: Call, input: z.output<z.ZodObject<Shape>>): unknown;
+  },
+): Tool {
+  return { ...tool, input: leniently(tool.input) };
+}
+
+/** Agent Memory Lite takes null for "not given", and models send it. */
+export function leniently<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> {
+  const dropNulls = (value: unknown): unknown =>
+    value && typeof value === 'object'
+      ? Object.fromEntries(Object.entries(value).filter(([, field]) => field !== null))
+      : value;
+  return z.preprocess(dropNulls, z.object(shape));
+}
+
+/** Models also send `"12"` for a number, `"#12"` for an id and `"a,b"` for a list. */
+const toNumber = (value: unknown): unknown =>
+  typeof value === 'string' && /^#?\d+(\.\d+)?$/.test(value) ? Number(value.replace('#', '')) : value;
+
+export const field = {
+  count: z.preprocess(
+    toNumber,
+    z
+      .int()
+      .min(0)
+      .max(2 ** 31),
+  ),
+  share: z.preprocess(toNumber, z.number().min(0).max(1)),
+  tags: z.preprocess((value) => (typeof value === 'string' ? asList(value) : value), z.array(z.string())),
+  query: z.string().max(LIMITS.queryCharacters),
+  /** The server turns it into `Call.project`. */
+  scope: z.string().optional().describe(`"${ALL_PROJECTS}", or another project's name`),
+  owner: z.string().optional().describe(`"${GLOBAL}", or another project's name`),
+  limit: (usual: number) =>
+    z
+      .preprocess(
+        (value) => (Number(value) > MOST_RESULTS ? MOST_RESULTS : toNumber(value)),
+        z.int().min(1).max(MOST_RESULTS),
+      )
+      .default(usual),
+};
+
+/** `field.owner` as `storeMemory` takes it. */
+export function toOwner(project: string | undefined): string | null | undefined {
+  return project === GLOBAL || project === ALL_PROJECTS ? null : project || undefined;
+}

@@ -1,0 +1,93 @@
+// What aml does on behalf of another program, whichever way that program is connected.
+import type { App } from '../app.ts';
+import { UsageError } from '../errors.ts';
+import { archiveMemories } from '../memories/edit.ts';
+import { inRun } from '../memories/journal.ts';
+import type { Memory, Source } from '../memories/memory.ts';
+import { findMemory, listMemories, type MemoryFilter, toMemoryClause } from '../memories/read.ts';
+import { type StoreRequest, type StoreResult, storeMemory } from '../memories/store.ts';
+import type { Project } from '../projects/projects.ts';
+import { findUsableModel } from '../search/readiness.ts';
+import { type SearchRequest, type SearchResult, search } from '../search/search.ts';
+
+const MOST_CATEGORIES = 100;
+
+export interface Client {
+  app: App;
+  /** Such as `claude`. */
+  agent: string;
+  /** It sees this project and global memories; with null, only those; when absent, everything. */
+  project?: Project | null;
+}
+
+export function toSource({ agent }: Client): Source {
+  return { kind: 'agent', agent };
+}
+
+/** One run, in which everything is marked as the agent's. */
+export function storeAs(client: Client, requests: StoreRequest[]): StoreResult[] {
+  return inRun(client.app, 'store', (run) =>
+    requests.map((request) => storeMemory(run, { source: toSource(client), ...request })),
+  );
+}
+
+export function listVisible({ app, project }: Client, filter: MemoryFilter = {}, limit?: number): Memory[] {
+  return listMemories(app, { ...filter, project, withGlobal: true }, limit);
+}
+
+/** Undefined for one that does not exist, was deleted or awaits the user's review. */
+export function findVisible({ app, project }: Client, id: number): Memory | undefined {
+  const memory = findMemory(app.db, id);
+  if (!memory || memory.state === 'archived' || memory.state === 'pending') return undefined;
+  if (project === undefined || memory.projectId === null || memory.projectId === project?.uid) return memory;
+  throw new UsageError(`#${id} belongs to another project.`, 'To reach it, pass project: "all".');
+}
+
+/** Archives those that exist, as one run, and counts them. */
+export function archiveVisible(client: Client, ids: number[]): number {
+  const found = ids.flatMap((id) => findVisible(client, id)?.id ?? []);
+  return archiveMemories(client.app, found).length;
+}
+
+/** The tools that aml stands in for fall back to keywords where a mode cannot run, and prompts rely on that. */
+export function searchVisible({ app, project }: Client, request: SearchRequest): Promise<SearchResult> {
+  return search(app, { ...request, project, mode: canRun(app, request) ? request.mode : undefined });
+}
+
+function canRun(app: App, { mode }: SearchRequest): boolean {
+  try {
+    return mode === undefined || mode === 'keyword' || Boolean(findUsableModel(app));
+  } catch {
+    return false;
+  }
+}
+
+/** As many of the first items as fit in so many characters of JSON. */
+export function takeFitting<Item>(items: Item[], characters: number): Item[] {
+  let left = characters;
+  const end = items.findIndex((item) => {
+    left -= JSON.stringify(item).length + 1;
+    return left < 0;
+  });
+  return end < 0 ? items : items.slice(0, end);
+}
+
+/** `expired` counts those whose time has run out and that no consolidation has archived yet. */
+export function countVisible({ app, project }: Client): {
+  total: number;
+  expired: number;
+  categories: Record<string, number>;
+} {
+  const tally = (state: 'active' | 'archived'): [string, number][] => {
+    const [clause, parameters] = toMemoryClause(app, { state, project, withGlobal: true });
+    const sql = `SELECT category, count(*) AS total FROM memories WHERE ${clause} AND state = 'active' GROUP BY 1 ORDER BY 2 DESC`;
+    return app.db.all<{ category: string; total: number }>(sql, ...parameters).map((row) => [row.category, row.total]);
+  };
+  const sum = (counts: [string, number][]): number => counts.reduce((total, [, count]) => total + count, 0);
+  const active = tally('active');
+  return {
+    total: sum(active),
+    expired: sum(tally('archived')),
+    categories: Object.fromEntries(active.slice(0, MOST_CATEGORIES)),
+  };
+}
