@@ -1,0 +1,64 @@
+// A loopback stand-in for the three vendors' APIs. As a program it runs one command beside the mock, which is how
+// both get into the same network namespace: node mock-model.js JOB.json
+import { spawn } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+
+const event = (data) => `${data.type ? `event: ${data.type}\n` : ''}data: ${JSON.stringify(data)}\n\n`;
+
+function answerAsClaude({ text, tool, input }, id) {
+  const block = tool ? { type: 'tool_use', id: `toolu_${id}`, name: tool, input: {} } : { type: 'text', text: '' };
+  const delta = tool ? { type: 'input_json_delta', partial_json: JSON.stringify(input) } : { type: 'text_delta', text };
+  const usage = { input_tokens: 1, output_tokens: 1 };
+  return [
+    { type: 'message_start', message: { id, type: 'message', role: 'assistant', model: 'm', content: [], usage } },
+    { type: 'content_block_start', index: 0, content_block: block },
+    { type: 'content_block_delta', index: 0, delta },
+    { type: 'content_block_stop', index: 0 },
+    { type: 'message_delta', delta: { stop_reason: tool ? 'tool_use' : 'end_turn' }, usage },
+    { type: 'message_stop' },
+  ];
+}
+
+function answerAsCodex({ text, tool, input, namespace }, id) {
+  const item = tool
+    ? { type: 'function_call', call_id: `call_${id}`, name: tool, namespace, arguments: JSON.stringify(input) }
+    : { type: 'message', role: 'assistant', id, content: [{ type: 'output_text', text }] };
+  return [
+    { type: 'response.created', response: { id } },
+    { type: 'response.output_item.done', item },
+    { type: 'response.completed', response: { id } },
+  ];
+}
+
+function answerAsGemini({ text, tool, input }) {
+  const parts = [tool ? { functionCall: { name: tool, args: input } } : { text }];
+  return [{ candidates: [{ content: { role: 'model', parts }, finishReason: 'STOP' }] }];
+}
+
+const ROUTES = [
+  [/\/v1\/messages(\?|$)/, answerAsClaude],
+  [/\/v1\/responses/, answerAsCodex],
+  [/:streamGenerateContent/, answerAsGemini],
+];
+
+const job = JSON.parse(readFileSync(process.argv[2], 'utf8'));
+const requests = [];
+
+const server = createServer(async (request, response) => {
+  const body = Buffer.concat(await request.toArray()).toString();
+  const answer = ROUTES.find(([path]) => path.test(request.url))?.[1];
+  if (!answer) return response.writeHead(404).end();
+  // A request without tools is a side job, such as naming the session.
+  const isMain = JSON.parse(body).tools?.length > 0;
+  if (isMain) requests.push(body);
+  writeFileSync(job.requestsFile, JSON.stringify(requests));
+  const reply = (isMain && job.replies.shift()) || { text: 'ok' };
+  const events = answer(reply, `${process.pid}${Date.now()}`);
+  response.writeHead(200, { 'content-type': 'text/event-stream' }).end(events.map(event).join(''));
+});
+
+server.listen(job.port, '127.0.0.1', () => {
+  const child = spawn(job.command[0], job.command.slice(1), { stdio: 'inherit' });
+  child.on('exit', (code) => process.exit(code ?? 1));
+});
