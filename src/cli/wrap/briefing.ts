@@ -50,8 +50,7 @@ export async function prepareBriefing(
 function summarise(db: Db, { items, tokens }: Context): string {
   const memories = items.filter(({ id }) => id !== undefined).length;
   const session = items.find(({ section }) => section === 'left-off')?.session;
-  const history = session
-    ? `where session ${shortenSessionId(db, session)} left off`
-    : 'that no earlier work is on record here';
-  return `injected ${countOf(memories, 'memory')} and ${history} (${countOf(tokens, 'token')}).`;
+  const given = `${countOf(memories, 'memory')} (${countOf(tokens, 'token')}).`;
+  if (session) return `injected where session ${shortenSessionId(db, session)} left off, and ${given}`;
+  return `no earlier work is on record here; injected ${given}`;
 }

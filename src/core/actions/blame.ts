@@ -78,7 +78,7 @@ function createMatcher({ env }: App, file: string): (path: string, recorded: str
   return (path, recorded) => {
     if (recorded === absolute || recorded === file || path === ending) return true;
     // A path outside its session's project may be this file in a worktree.
-    const isLoose = !isExact || (ending.includes('/') && (isOutsideProject(path) || path.includes('worktrees/')));
+    const isLoose = !isExact || (ending.includes('/') && isOutsideProject(path));
     return isLoose && recorded.replaceAll('\\', '/').endsWith(`/${ending}`);
   };
 }

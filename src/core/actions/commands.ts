@@ -1,8 +1,10 @@
 // A rough reading of shell lines, good enough to tell what a command was for. Nothing here is ever run.
 
 const PIECE = /"(?:[^"\\]|\\[\s\S])*"|'[^']*'|\\[\s\S]|\d?>&\d|&&|\|\||[;|\n]|[^"'\\;|&\n\d]+|[\s\S]/g;
+/** Of its text only the first line is kept, which for a commit is the subject. */
+const HERE_DOCUMENT = /("\$\(cat )?<<-? ?['"]?(\w+)['"]?[^\n]*\n([^\n]*)[\s\S]*?(?:\n\s*\2\b(?:\n\s*\)")?|$)/g;
 const LOOKING_AROUND =
-  /^(?:(?:ls|ll|cat|head|tail|less|grep|rg|ag|find|fd|tree|wc|nl|pwd|cd|pushd|popd|echo|printf|which|type|file|stat|du|df|diff|sort|uniq|awk|jq|cut|tr|xxd|date|sleep|ps|env|export|set|test|true|false|command|for|do|done|if|then|else|fi|while|aml|Get-\w+)(?:\s|$)|sed (?!-i)|git (?:-C \S+ |--no-pager )*(?:status|log|diff|show|branch|blame|grep|ls-|rev-|remote|merge-base|stash list|worktree list|config)|gh \w+ (?:view|list|diff|checks)|[#[({}]|\w+=\S*$|\w+=\$\(|\S+ --(?:help|version)$)/;
+  /^(?:(?:ls|ll|cat|head|tail|less|grep|rg|ag|find|fd|tree|wc|nl|pwd|cd|pushd|popd|echo|printf|which|type|file|stat|du|df|diff|sort|uniq|awk|jq|cut|tr|xxd|date|sleep|ps|env|export|set|test|true|false|command|for|do|done|if|then|else|fi|while|aml|Get-\w+)(?:\s|$)|sed (?!-i)|git (?:-C \S+ |--no-pager )*(?:add|fetch|status|log|diff|show|branch|blame|grep|ls-|rev-|remote|merge-base|stash list|worktree list|config)|gh api |gh \w+ (?:view|list|diff|checks)|[#[({}]|\w+=\S*$|\w+=\$\(|\S+ --(?:help|version)$)/;
 /** Useful once, and no part of how a project is built or run. */
 const ONE_OFF =
   /^(?:git|gh|mkdir|rm|mv|cp|touch|chmod|ln|sed|perl|kill|pkill|curl|wget|open|tee|apply_patch)\s|\s-[ce]\s|<<|\/tmp\//;
@@ -10,8 +12,9 @@ const LONGEST_TASK = 100;
 
 /** The commands of a line, each without the filters that its output is piped through. */
 export function splitCommand(line: string): string[] {
-  // What follows the start of a here-document is data.
-  const script = line.replace(/(<<-?\s*['"]?\w+['"]?)[^\n]*\n[\s\S]*/, '$1');
+  const script = line.replace(HERE_DOCUMENT, (_, substitution: string | undefined, _name, first: string) =>
+    substitution ? `"${first.trim().replaceAll('"', "'")}"` : `<< "${first.trim().replaceAll('"', "'")}…"`,
+  );
   const commands = [''];
   let isFilter = false;
   for (const piece of script.match(PIECE) ?? []) {
@@ -41,4 +44,14 @@ export function simplifyCommand(line: string): string {
 /** The commands of a line that are worth running again: builds, tests, scripts. */
 export function listTasks(line: string): string[] {
   return listDeeds(line).filter((command) => command.length <= LONGEST_TASK && !ONE_OFF.test(command));
+}
+
+/** Whether `later` is the same command, or has most of its words: `python3 app.py` after `python app.py`. */
+export function isRetry(earlier: string, later: string): boolean {
+  const split = (line: string): string[] =>
+    simplifyCommand(line)
+      .replaceAll(/(?<=[a-z])[\d.]+(?= )/g, '')
+      .split(/\s+/);
+  const [before, after] = [split(earlier), new Set(split(later))];
+  return before.filter((word) => after.has(word)).length / before.length > 0.7;
 }

@@ -40,7 +40,7 @@ export function toSignature(line: string): string {
 
 /** The user or the client stopped the call, so its failure says nothing about the command. */
 export function isRefusal(output: string): boolean {
-  return /user doesn't want to|(?:rejected|aborted|cancell?ed|interrupted) by (?:the )?user|requires? approval|requested permissions|permission to use|^Cancelled/i.test(
+  return /user doesn't want to|(?:rejected|aborted|cancell?ed|interrupted) by (?:the )?user|requires? approval|was blocked\. For security|requested permissions|permission to use|^Cancelled/i.test(
     output.slice(0, 300),
   );
 }

@@ -6,7 +6,7 @@ import type { Project } from '../projects/projects.ts';
 import type { Db } from '../store/db.ts';
 import { dropMiddle } from '../text/shorten.ts';
 import { toLocalDay } from '../time.ts';
-import { isLookingAround, listDeeds, simplifyCommand } from './commands.ts';
+import { isLookingAround, isRetry, listDeeds, simplifyCommand } from './commands.ts';
 import { isRefusal } from './error-lines.ts';
 import { ErrorPattern } from './error-pattern.ts';
 import { toProjectPath } from './paths.ts';
@@ -113,7 +113,7 @@ function traceRemedy(db: Db, pattern: ErrorPattern, occurrence: Occurrence, erro
   );
   const isClean = ({ failed, output }: Step): boolean =>
     failed === 0 && pattern.match(output).likeness < LIKENESS.asked;
-  const end = steps.findIndex((step) => isClean(step) && isRetry(occurrence, step));
+  const end = steps.findIndex((step) => isClean(step) && repeats(occurrence, step));
   const between = (end < 0 ? steps.slice(0, UNPROVEN_STEPS) : steps.slice(0, end)).filter(({ failed }) => !failed);
   const list = (kind: Step['kind'], describe: (target: string) => string[]): string[] => [
     ...new Set(between.flatMap((step) => (step.kind === kind ? describe(step.target) : []))),
@@ -132,14 +132,6 @@ function traceRemedy(db: Db, pattern: ErrorPattern, occurrence: Occurrence, erro
   };
 }
 
-/** The same command, or one with most of its words: `python app.py` after `python3 app.py`. */
-function isRetry(failure: Occurrence, step: Step): boolean {
-  if (failure.kind !== step.kind) return false;
-  if (step.kind === 'edit') return step.target === failure.target;
-  const split = (line: string): string[] =>
-    simplifyCommand(line)
-      .replaceAll(/(?<=[a-z])[\d.]+(?= )/g, '')
-      .split(/\s+/);
-  const [before, after] = [split(failure.target), new Set(split(step.target))];
-  return before.filter((word) => after.has(word)).length / before.length > 0.7;
+function repeats({ kind, target }: Occurrence, step: Step): boolean {
+  return kind === step.kind && (kind === 'edit' ? step.target === target : isRetry(target, step.target));
 }

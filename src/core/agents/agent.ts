@@ -54,7 +54,7 @@ export interface Launch {
 export type SettingsEntry = { file: string } & (
   | { type: 'json'; at: string[]; value: unknown }
   /** Groups by event, under `hooks`, beside the user's own. */
-  | { type: 'hooks'; groups: Record<string, JsonObject> }
+  | { type: 'hooks'; groups: Record<string, JsonObject[]> }
   | { type: 'toml'; at: string[]; value: JsonObject }
   /** Any other file. Both get its text, empty if there is none, and give the new text; an empty one deletes it. */
   | { type: 'text'; add(text: string): string; remove(text: string): string }

@@ -117,11 +117,11 @@ export function removeHooks(text: string): string {
   return findOwnHooks(text).reduce(removeJson, text);
 }
 
-export function addHooks(text: string, groups: Record<string, JsonObject>): string {
+export function addHooks(text: string, groups: Record<string, JsonObject[]>): string {
   const own = findOwnHooks(text);
-  const isCurrent = (path: JSONPath): boolean => isDeepStrictEqual(readAt(text, path), groups[path[1] as string]);
+  const isCurrent = (path: JSONPath): boolean => isDeepStrictEqual([readAt(text, path)], groups[path[1] as string]);
   if (own.length === Object.keys(groups).length && own.every(isCurrent)) return text;
-  return Object.entries(groups).reduce((edited, [event, group]) => {
+  return Object.entries(groups).reduce((edited, [event, [group]]) => {
     const list = findNodeAtLocation(parseSettings(edited), ['hooks', event]);
     if (list && list.type !== 'array') throw new AmlError(`its "hooks.${event}" is not a list`);
     return list ? append(edited, list, undefined, group) : setJson(edited, ['hooks', event], [group]);

@@ -13,10 +13,10 @@ export function toHookGroups(
   events: Record<string, HookPurpose>,
   { shellTool, timeout }: HookDialect,
   commandFor: (event: string) => string,
-): Record<string, JsonObject> {
+): Record<string, JsonObject[]> {
   const groups = Object.entries(events).map(([event, purpose]) => {
     const hooks = [{ type: 'command', command: commandFor(event), timeout: timeout(purpose) }];
-    return [event, purpose === 'tool' ? { matcher: shellTool, hooks } : { hooks }];
+    return [event, [purpose === 'tool' ? { matcher: shellTool, hooks } : { hooks }]];
   });
   return Object.fromEntries(groups);
 }

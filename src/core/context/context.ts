@@ -1,7 +1,10 @@
+import { existsSync } from 'node:fs';
 import { describeSelf } from '../agents/self.ts';
 import type { App } from '../app.ts';
 import { UsageError } from '../errors.ts';
+import { lastPathPart } from '../files/folders.ts';
 import type { StoredSession } from '../history/history.ts';
+import { listSessions } from '../history/sessions.ts';
 import { findCheckout } from '../projects/git.ts';
 import { findProject } from '../projects/identify.ts';
 import type { Project } from '../projects/projects.ts';
@@ -58,6 +61,10 @@ const SMALLEST_BUDGET = 40;
 /** Below this, advice would crowd out the records. */
 const BUDGET_FOR_ADVICE = 400;
 const RECENT_SESSIONS = 5;
+const NO_RECORD: Line = {
+  text: 'There is no record of earlier work in this project. If asked to continue, say so and ask what to do.',
+  why: 'no session with a task is known here',
+};
 
 /** What an agent is told at its start. It only reads: call `refreshProject` first to have it fresh. */
 export function buildContext(app: App, request: ContextRequest = {}): Context {
@@ -107,7 +114,7 @@ function gatherSections(scene: Scene, query: string | undefined): { sections: Se
   const workOf = createWorkReader(scene);
   const choice = chooseSession(scene, sessions, workOf);
   const hint = choice ? undefined : suggestRelinking(scene);
-  const leftOff = choice ? describeLeftOff(scene, choice) : describeNoRecord(hint);
+  const leftOff = choice ? describeLeftOff(scene, choice) : [NO_RECORD];
   const told = [choice?.work, choice?.origin, choice?.later].map((work) => work?.session);
   const others = sessions.filter((session) => !told.includes(session) && session.session !== scene.session);
   const sections: Section[] = [
@@ -125,19 +132,15 @@ function gatherSections(scene: Scene, query: string | undefined): { sections: Se
   return { sections: sections.map((section) => ({ ...section, lines: section.lines.filter(isFirstMention) })), hint };
 }
 
-function describeNoRecord(hint: string | undefined): Line[] {
-  const text = 'There is no record of earlier work in this project. If asked to continue, say so and ask what to do.';
-  const lines = [{ text, why: 'no session with a task is known here' }];
-  return hint ? [...lines, { text: quote(hint, 150), why: 'a known project’s folder is gone' }] : lines;
-}
-
 function suggestRelinking({ app, folder, project }: Scene): string | undefined {
-  const moved = folder ? findMovedProjects(app, folder).filter(({ id }) => id !== project?.id) : [];
-  const [first] = moved;
-  if (!first) return undefined;
-  if (moved.length > 1)
-    return 'If this folder was renamed, find its old name with `aml projects`, then run: aml projects link NAME .';
-  return `If this folder used to be ${first.root}, bring its memory along: aml projects link ${first.uid} .`;
+  const moved = existsSync(folder) ? findMovedProjects(app, folder).filter(({ id }) => id !== project?.id) : [];
+  const rate = (candidate: Project): number =>
+    candidate.name === lastPathPart(folder)
+      ? Number.MAX_SAFE_INTEGER
+      : Date.parse(listSessions(app.db, { project: candidate }, 1)[0]?.endedAt ?? '') || 0;
+  const [likeliest] = moved.sort((a, b) => rate(b) - rate(a));
+  const others = moved.length > 1 ? ' (`aml projects` lists the others that are gone)' : '';
+  return likeliest && `If this folder used to be ${likeliest.root}${others}, run: aml projects link ${likeliest.uid} .`;
 }
 
 function listRecent(scene: Scene, sessions: StoredSession[], workOf: (session: StoredSession) => Work): Section {
@@ -168,7 +171,7 @@ function writeFrame({ app, project, budget }: Scene): [opening: string[], closin
     ],
     [
       '',
-      `For more, use aml’s MCP tools or run \`${describeSelf(app)} search WORDS\` (also: show SESSION, get ID, blame FILE, fix ERROR, how WORDS).`,
+      `For more, run \`${describeSelf(app)} search WORDS\` (also: show SESSION, get ID, blame FILE, fix ERROR, how WORDS), or use aml’s MCP tools if you have them.`,
     ],
   ];
 }

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { isLookingAround, simplifyCommand } from '../actions/commands.ts';
-import { findErrorLine } from '../actions/error-lines.ts';
+import { isLookingAround, isRetry, listDeeds, simplifyCommand } from '../actions/commands.ts';
+import { findErrorLine, isRefusal } from '../actions/error-lines.ts';
 import { toProjectPath } from '../actions/paths.ts';
 import { readSteps, type Step } from '../actions/steps.ts';
 import { mayBeRunning } from '../agents/live-sessions.ts';
@@ -18,6 +18,7 @@ import type { Scene } from './scene.ts';
 import type { Work } from './work.ts';
 
 const LAST_STEPS = 400;
+const SHORT_ANSWER = 50;
 const FILES_NAMED = 12;
 const OPEN_TODOS_NAMED = 12;
 /** A formatter may still write just after the agent's last word. */
@@ -89,8 +90,9 @@ function describeRequests({ budget }: Scene, { requests, turns }: Work): Line[] 
   // A bare "1" or "yes" means something only beside the question that it answers.
   const at = turns.findLastIndex(({ role }) => role === 'user');
   const [question, reply] = [turns[at - 1], turns[at]];
-  if (reply && question?.role === 'assistant' && !namesTask(reply.text)) {
-    const text = `- Then the user said "${quote(reply.text, 20)}" to: ${quote(question.text, 110, 1)}`;
+  const isShortAnswer = reply && reply.text.length < SHORT_ANSWER && /[?？]/.test(question?.text.slice(-200) ?? '');
+  if (reply && question?.role === 'assistant' && (isShortAnswer || !namesTask(reply.text))) {
+    const text = `- The user’s last "${quote(reply.text, 20)}" answered: ${quote(question.text, 100, 1)}`;
     lines.push({ text, why: 'the last typed turn answers a question', rank: 5 });
   }
   return lines;
@@ -99,7 +101,7 @@ function describeRequests({ budget }: Scene, { requests, turns }: Work): Line[] 
 function describeOutcome({ budget }: Scene, { turns, session }: Work, steps: Step[]): Line[] {
   const sinceRequest = turns.slice(turns.findLastIndex(({ role }) => role === 'user') + 1);
   const answer = turns.findLast(({ role }) => role === 'assistant');
-  const recap = sinceRequest.findLast(({ role }) => role === 'summary');
+  const recap = turns.at(-1)?.role === 'summary' ? turns.at(-1) : undefined;
   const isAnswered = answer !== undefined && sinceRequest.includes(answer);
   const lines: Line[] = [];
   if (answer) {
@@ -110,7 +112,8 @@ function describeOutcome({ budget }: Scene, { turns, session }: Work, steps: Ste
       rank: 3,
     });
   }
-  if (recap) lines.push({ text: `- Recap: ${quote(recap.text, 110, 0.5)}`, why: 'the agent’s own summary', rank: 6 });
+  if (recap)
+    lines.push({ text: `- Recap: ${quote(pickRecap(recap.text), 130, 0.3)}`, why: 'the agent’s own summary', rank: 6 });
   if (!isAnswered || (steps.at(-1)?.time ?? 0) > answer.time) {
     const hasOpenTodos = session.todos.some(({ status }) => status !== 'completed');
     const text = `- The record ends before a final answer${hasOpenTodos ? '.' : ', so the work may be unfinished.'}`;
@@ -159,21 +162,28 @@ function describeChange({ cwd, endedAt }: StoredSession, file: string): string {
 
 function describeCommands(steps: Step[]): Line[] {
   const commands = steps.filter(({ kind, subagent }) => kind === 'command' && !subagent);
-  const runs = commands.filter(
-    (step, index) => !isLookingAround(step.target) || (step.failed && index === commands.length - 1),
+  const runs = commands.filter(({ target, output }) => !isLookingAround(target) && !isRefusal(output));
+  const passed = [...new Set(runs.flatMap(({ failed, target }) => (failed === 0 ? listDeeds(target) : [])).reverse())];
+  const isOvercome = (failure: Step): boolean =>
+    runs.some(({ id, failed, target }) => id > failure.id && failed === 0 && isRetry(failure.target, target));
+  const failure = [...runs.slice(-3), ...commands.slice(-1)].findLast(
+    (step) => step.failed && !isRefusal(step.output) && !isOvercome(step),
   );
-  // The last run of each command decides, so an error that was overcome is not reported.
-  const latest = [...new Map(runs.slice(-12).map((step) => [simplifyCommand(step.target), step]))];
-  latest.sort(([, a], [, b]) => a.id - b.id);
-  const passed = latest.filter(([, { failed }]) => failed === 0).slice(-3);
-  const failure = latest.slice(-3).findLast(([, { failed }]) => failed);
   const lines: Line[] = [];
   if (passed.length > 0) {
-    const text = `- Last commands: ${passed.map(([command]) => `\`${quote(command, 30)}\``).join(', ')}`;
-    lines.push({ text, why: 'the last commands that did more than look around', rank: 6 });
+    const names = passed
+      .slice(0, 4)
+      .reverse()
+      .map((command) => `\`${quote(command, 30)}\``);
+    lines.push({
+      text: `- Last commands: ${names.join(', ')}`,
+      why: 'the last that did more than look around',
+      rank: 6,
+    });
   }
   if (failure) {
-    const text = `- Last error: \`${quote(failure[0], 30)}\` gave: ${quote(findErrorLine(failure[1].output), 60)}`;
+    const [command, error] = [simplifyCommand(failure.target), findErrorLine(failure.output)];
+    const text = `- Last error: \`${quote(command, 30)}\` ${error ? `gave: ${quote(error, 60)}` : 'failed'}`;
     lines.push({ text, why: 'it failed, and did not pass afterwards', rank: 3 });
   }
   return lines;
@@ -183,4 +193,12 @@ function describeLater(scene: Scene, { session, requests }: Work): Line {
   const request = quote(requests.at(-1)?.text ?? session.title ?? '', 70, 0.3);
   const why = 'newer, but brief or on another branch';
   return { text: `- Later, in ${nameSession(scene, session)}: ${request}`, why, session: session.session, rank: 4 };
+}
+
+/** A compaction's summary ends with what is left, and then with orders for the model that read it. */
+function pickRecap(summary: string): string {
+  const start = summary.search(/Pending Tasks/i);
+  return summary
+    .slice(Math.max(start, 0))
+    .replace(/\n+(If you need specific details|(Please c|C)ontinue the conversation)[\s\S]*/, '');
 }

@@ -33,7 +33,10 @@ export function readWork(db: Db, session: StoredSession): Work {
     );
   const turns = select('1', 'DESC', LAST_TURNS).reverse();
   const typed = select("role = 'user'", 'DESC', LAST_TYPED_TURNS).reverse();
-  const requests = typed.filter(({ text }) => namesTask(text));
+  // An interrupted prompt is often sent again with more at its end.
+  const isResent = (text: string, index: number): boolean =>
+    typed[index + 1]?.text.startsWith(text.slice(0, 80)) ?? false;
+  const requests = typed.filter(({ text }, index) => namesTask(text) && !isResent(text, index));
   const first =
     typed.length === LAST_TYPED_TURNS && select("role = 'user'", 'ASC', 5).find(({ text }) => namesTask(text));
   if (first && first.time < (requests[0]?.time ?? Number.POSITIVE_INFINITY)) requests.unshift(first);
