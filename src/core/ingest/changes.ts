@@ -127,3 +127,12 @@ export function saveProgress(db: Db, file: ChangedFile, isFinished: boolean, ses
     ],
   );
 }
+
+/** The transcripts in which lines were skipped, with the first of those lines. */
+export function listSkippedLines(db: Db): { file: string; lines: number[] }[] {
+  const rows = db.all<{ path: string; name: string; lines: string }>(
+    `SELECT path, name, cursor -> 'skipped' AS lines FROM transcripts JOIN source_folders ON id = folder_id
+     WHERE instr(cursor, '"skipped":[') AND lines IS NOT NULL`,
+  );
+  return rows.map(({ path, name, lines }) => ({ file: path + sep + name, lines: JSON.parse(lines) }));
+}

@@ -9,6 +9,7 @@ import type { Cursor, TranscriptEvent } from './reader.ts';
 
 const CHUNK_BYTES = 2 ** 20;
 const CHECKED_BYTES = 256;
+const SKIPS_REMEMBERED = 5;
 const NEWLINE = 0x0a;
 
 interface Line {
@@ -35,7 +36,7 @@ export function* readJsonLines(
   const file = openSync(path, 'r');
   try {
     if (cursor.offset && cursor.check !== hashBefore(file, cursor.offset)) {
-      Object.assign(cursor, { offset: 0, line: 0, check: undefined, state: undefined });
+      Object.assign(cursor, { offset: 0, line: 0, check: undefined, skipped: undefined, state: undefined });
     }
     yield* start();
     for (const { bytes, end, isFinished } of readLines(file, cursor.offset ?? 0)) {
@@ -47,6 +48,7 @@ export function* readJsonLines(
       else if (text !== '') yield { type: 'skip', line, reason: explainSkip(text, isFinished) };
       // The agent may still be writing it, so it is read again next time.
       if (!isFinished) return;
+      if (!record && text !== '') cursor.skipped = [...(cursor.skipped ?? []), line].slice(0, SKIPS_REMEMBERED);
       const whole = bytes && bytes.length >= CHECKED_BYTES;
       const check = whole ? hashBytes(bytes.subarray(-CHECKED_BYTES)) : hashBefore(file, end);
       Object.assign(cursor, { offset: end, line, check });

@@ -40,6 +40,8 @@ export interface Cursor {
   line?: number;
   /** A hash of the bytes before `offset`, to notice a file that was rewritten. */
   check?: number;
+  /** The first few lines that could not be read, for `doctor`. */
+  skipped?: number[];
   /** The reader's own. It is written to the store, so redact any text in it. */
   state?: JsonObject;
 }
@@ -62,7 +64,7 @@ export interface MemoryFolder {
   /** Asked only when there is something to store. A `doubt` is reported; undefined means an excluded project. */
   findOwner(): { project: Project | null; doubt?: string } | undefined;
   /** For a format other than Markdown. */
-  parse?(files: MemoryFile[]): MemoryEntry[];
+  parse?(files: MemoryFile[]): MemoryEntry[] | Promise<MemoryEntry[]>;
 }
 
 export interface MemoryFile {

@@ -1,4 +1,5 @@
 import type { App } from '../app.ts';
+import { listWorktrees } from '../projects/git.ts';
 import { findProject } from '../projects/identify.ts';
 import { inspectFolder } from '../projects/place.ts';
 import { listProjectFolders } from '../projects/projects.ts';
@@ -33,5 +34,5 @@ export function findScope(app: App, folder: string): ProjectScope {
   const place = inspectFolder(app.env, folder);
   const project = findProject(app, folder);
   const known = project ? listProjectFolders(app.db, project) : [];
-  return { folders: [...new Set([folder, ...place.folders, ...known])], withSubfolders: place.isRepository };
+  return { folders: [...new Set([folder, ...place.folders, ...listWorktrees(place.root), ...known])], withSubfolders: place.isRepository };
 }

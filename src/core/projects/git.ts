@@ -1,7 +1,7 @@
 // Git's files are read directly: starting git would cost more than the rest of a search.
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
-import { realPath } from '../files/folders.ts';
+import { listFolder, realPath } from '../files/folders.ts';
 
 export interface Checkout {
   /** The top folder of this work tree. */
@@ -39,6 +39,13 @@ function readCheckout(worktree: string): Checkout | undefined {
     remoteUrl: findRemoteUrl(readOrEmpty(join(commonFolder, 'config'))),
     branch: /^ref: refs\/heads\/(.+)/.exec(head)?.[1],
   };
+}
+
+/** The top folders of a repository's other work trees. */
+export function listWorktrees(root: string): string[] {
+  const folder = join(root, '.git', 'worktrees');
+  const pointers = listFolder(folder).map((name) => [name, readOrEmpty(join(folder, name, 'gitdir'))] as const);
+  return pointers.flatMap(([name, pointer]) => (pointer ? dirname(resolve(folder, name, pointer)) : []));
 }
 
 function findRemoteUrl(config: string): string | undefined {

@@ -41,7 +41,7 @@ export async function ingestMemoryFolder({ app, report }: Reading, folder: Memor
     }
   });
   const entries =
-    folder.parse?.(files) ?? parseMemoryFiles(files, (name, error) => skip(join(folder.path, name), error));
+    (await folder.parse?.(files)) ?? parseMemoryFiles(files, (name, error) => skip(join(folder.path, name), error));
 
   inRun(app, 'ingest', (run) => {
     const owner = folder.findOwner();
