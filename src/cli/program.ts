@@ -11,6 +11,7 @@ import { memoryCommands } from './groups/memory.ts';
 import { searchCommands } from './groups/search.ts';
 import { sharingCommands } from './groups/sharing.ts';
 import { upkeepCommands } from './groups/upkeep.ts';
+import { rewriteLiteSpellings } from './lite-spellings.ts';
 import { isTerminal, printNote, STDERR, STDIN, STDOUT, write } from './output.ts';
 
 const GROUPS = [
@@ -31,7 +32,8 @@ Examples:
   aml search 数据库迁移
   aml wrap claude`;
 
-export async function runProgram(cli: Cli, args: string[]): Promise<void> {
+export async function runProgram(cli: Cli, typed: string[]): Promise<void> {
+  const args = rewriteLiteSpellings(typed);
   const name = args.find((word, index) => !word.startsWith('-') && args[index - 1] !== '--db');
   const isBare = name === undefined && !args.some((word) => /^(-[hV]|--help|--version)$/.test(word));
   const fallback = isTerminal(STDIN) && isTerminal(STDOUT) ? 'tui' : 'help';
