@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { ingest } from '../../core/ingest/ingest.ts';
 import type { IngestReport, Skipped } from '../../core/ingest/reader.ts';
@@ -20,6 +21,8 @@ export default function define(command: Command, cli: Cli): void {
     .argument('[path...]', 'transcripts, Markdown files or folders, in place of the agents’ own')
     .option('--agent <name>', 'only this agent')
     .action(async (paths: string[], options: JsonOption & { agent?: string }) => {
+      // With much free memory V8 lets the heap grow fourfold between collections, which doubles the peak.
+      setFlagsFromString('--heap-growing-percent=50');
       const app = cli.open();
       const progress = startProgress('Reading');
       const report = await ingest(app, { paths, agent: options.agent, onProgress: progress.update }).finally(

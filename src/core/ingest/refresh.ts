@@ -34,5 +34,8 @@ export function findScope(app: App, folder: string): ProjectScope {
   const place = inspectFolder(app.env, folder);
   const project = findProject(app, folder);
   const known = project ? listProjectFolders(app.db, project) : [];
-  return { folders: [...new Set([folder, ...place.folders, ...listWorktrees(place.root), ...known])], withSubfolders: place.isRepository };
+  return {
+    folders: [...new Set([folder, ...place.folders, ...listWorktrees(place.root), ...known])],
+    withSubfolders: place.isRepository,
+  };
 }
