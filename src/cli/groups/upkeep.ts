@@ -8,5 +8,6 @@ export const upkeepCommands: CommandGroup = {
     reject: () => import('../commands/reject.ts'),
     log: () => import('../commands/log.ts'),
     undo: () => import('../commands/undo.ts'),
+    purge: () => import('../commands/purge.ts'),
   },
 };

@@ -1,0 +1,88 @@
+import type { Command } from 'commander';
+import type { App } from '../../core/app.ts';
+import { AmlError, UsageError } from '../../core/errors.ts';
+import { getSession } from '../../core/history/sessions.ts';
+import { getMemory } from '../../core/memories/read.ts';
+import { parseMemoryId } from '../../core/memories/validate.ts';
+import { requireProject } from '../../core/projects/resolve.ts';
+import { type PurgeReport, type PurgeTarget, previewPurge, purge } from '../../core/purge/purge.ts';
+import { countOf } from '../../core/text/shorten.ts';
+import { parseMoment } from '../../core/time.ts';
+import type { Cli } from '../cli.ts';
+import { indent, plain, quoteMemory, shortenPath } from '../format.ts';
+import { describe, type JsonOption } from '../options.ts';
+import { isTerminal, printData, printNote, STDERR, STDIN } from '../output.ts';
+
+interface Choice extends Partial<Record<'session' | 'project' | 'matching' | 'before', string>> {
+  memory?: number;
+}
+
+const NAMED = 20;
+
+export default function define(command: Command, cli: Cli): void {
+  describe(command, 'Wipe something from the store, its journal and its backups, for good.', [
+    'aml purge --matching "客户名单"',
+    'aml purge --before 2025-01-01 --yes',
+  ])
+    .option('--memory <id>', 'a memory, its source message and history that quotes it', parseMemoryId)
+    .option('--session <id>', 'a session and what was learnt from it')
+    .option('--project <folder>', 'a project’s memories and history, by folder or name')
+    .option('--matching <text>', 'every memory, message and action that holds this text, in any letter case')
+    .option('--before <time>', 'history before this time, such as 2025-01-01 or 1y; memories stay')
+    .option('-y, --yes', 'do not ask')
+    .action(async ({ json, yes, ...choice }: Choice & JsonOption & { yes?: boolean }) => {
+      if (Object.keys(choice).length !== 1) {
+        throw new UsageError('Give exactly one of --memory, --session, --project, --matching and --before.');
+      }
+      const app = cli.open();
+      const target = toTarget(app, choice);
+      if (!yes) await confirm(app, target);
+      const report = purge(app, target);
+      printData({ json }, report, () => describeReport(app, report));
+      if (!report.isWiped) printNote('Another process was reading the store, so old pages remain. Run: aml vacuum');
+    });
+}
+
+function toTarget(app: App, { memory, session, project, matching, before }: Choice): PurgeTarget {
+  if (memory !== undefined) return { memories: [getMemory(app.db, memory).uid] };
+  if (session !== undefined) return { session: getSession(app.db, session).session };
+  if (project !== undefined) return { project: requireProject(app, project).uid };
+  if (before === undefined) return { matching: matching ?? '' };
+  // A time to come would also bar the history that is yet to be written.
+  return { before: Math.min(parseMoment(before, app.env.now()), app.env.now()) };
+}
+
+async function confirm(app: App, target: PurgeTarget): Promise<void> {
+  const { memories, ...history } = previewPurge(app, target);
+  printNote(`This wipes ${listCounts({ ...history, memories: memories.length })}, and cannot be undone.`);
+  for (const memory of memories.slice(0, NAMED)) printNote(indent(quoteMemory(memory)));
+  if (!isTerminal(STDIN) || !isTerminal(STDERR)) throw new UsageError('Nothing was purged.', 'To do it, add --yes.');
+  const { createInterface } = await import('node:readline/promises');
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('')));
+  const answer = await Promise.race([terminal.question('Purge? [y/N] ').catch(() => ''), closed]);
+  terminal.close();
+  if (!/^y(es)?$/i.test(answer.trim())) throw new AmlError('Nothing was purged.');
+}
+
+function listCounts(counts: Pick<PurgeReport, 'memories' | 'sessions' | 'messages' | 'actions'>): string {
+  const nouns = { memory: counts.memories, session: counts.sessions, message: counts.messages, action: counts.actions };
+  const parts = Object.entries(nouns).flatMap(([noun, count]) => (count > 0 ? countOf(count, noun) : []));
+  return parts.join(', ') || 'no memory and no history';
+}
+
+function describeReport({ env }: App, report: PurgeReport): string {
+  const { files, quotedBy, deletedBackups } = report;
+  const list = (heading: string, paths: string[]): string[] =>
+    paths.length === 0 ? [] : [heading, ...paths.slice(0, NAMED).map((path) => indent(plain(shortenPath(env, path))))];
+  return [
+    `Purged ${listCounts(report)}.`,
+    ...list('Deleted these backups, which could not be cleaned:', deletedBackups),
+    ...list('These files are not aml’s to change, and may still hold the text:', files),
+    files.length > NAMED && indent(`…and ${files.length - NAMED} more`),
+    quotedBy.length > 0 &&
+      `Kept #${quotedBy.join(', #')}, which quote it. To wipe those too: aml purge --matching TEXT`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}

@@ -1,0 +1,130 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { App } from '../app.ts';
+import { takeUpkeepLock } from '../consolidate/lock.ts';
+import { AmlError, errorCode, UsageError } from '../errors.ts';
+import { listFolder } from '../files/folders.ts';
+import type { Memory } from '../memories/memory.ts';
+import { selectMemories } from '../memories/read.ts';
+import { rebuildDerived } from '../search/derived.ts';
+import { type Db, openSqlite } from '../store/db.ts';
+import { readMark, writeMark } from '../store/marks.ts';
+import { vacuumStore } from '../store/vacuum.ts';
+import { foldForComparing } from '../text/normalize.ts';
+import { eraseSelection } from './erase.ts';
+import { listSourceFiles, scrubHomeFiles } from './files.ts';
+import { IN_LIST, listVersions, lookFor, type PurgeTarget, type Selection, selectTarget } from './select.ts';
+
+export type { PurgeTarget };
+
+export interface PurgePreview {
+  memories: Memory[];
+  sessions: number;
+  messages: number;
+  actions: number;
+}
+
+export interface PurgeReport extends Omit<PurgePreview, 'memories'> {
+  memories: number;
+  /** Files that still hold the text and are not aml's to change, such as the agents' transcripts. */
+  files: string[];
+  /** Other memories that quote the text and say more. They were kept. */
+  quotedBy: number[];
+  /** Backups that could not be cleaned, being damaged or of an older format. */
+  deletedBackups: string[];
+  /** False where another process was reading, so that old pages remain until the next consolidation. */
+  isWiped: boolean;
+}
+
+const UNWIPED_MARK = 'purge-unwiped';
+const LOCK_WAIT_MS = 120_000;
+
+export function previewPurge({ db }: App, target: PurgeTarget): PurgePreview {
+  const selection = db.read(() => select(db, target));
+  const memories = selectMemories(
+    db,
+    `memories.uid ${IN_LIST} ORDER BY memories.id`,
+    JSON.stringify(selection.memories),
+  );
+  return { ...count(selection), memories };
+}
+
+/** Removes the target from the store, its journal, indexes and backups, and bars its return. It cannot be undone. */
+export function purge(app: App, target: PurgeTarget): PurgeReport {
+  const { db } = app;
+  const release = takeUpkeepLock(app, LOCK_WAIT_MS);
+  if (!release) throw new AmlError('A consolidation is still running.', 'Nothing was purged; try again when it ends.');
+  try {
+    // The store comes last: while it has the target, a purge that was cut short can be given again.
+    const { needles, memories } = db.read(() => select(db, target));
+    const backups = listFolder(app.paths.backups)
+      .filter((name) => /\.db(\.partial)?$/.test(name))
+      .map((name) => join(app.paths.backups, name));
+    const deletedBackups = backups.filter((file) => !purgeBackup(app, file, target, needles));
+    const texts = 'matching' in target ? [] : listVersions(db, memories).map(foldForComparing);
+    const foreign = scrubHomeFiles(app, [...needles, ...texts.filter(isDistinctive)], [app.paths.db, ...backups]);
+    const report = db.write(() => {
+      const selection = select(db, target);
+      const files = [...listSourceFiles(app, selection), ...foreign];
+      eraseSelection(app, target, selection);
+      writeMark(db, UNWIPED_MARK, true);
+      lookFor(db, selection.needles);
+      return {
+        ...count(selection),
+        files,
+        quotedBy: db.column<number>('SELECT id FROM memories WHERE holds(content)'),
+      };
+    });
+    return { ...report, deletedBackups, isWiped: finishPurge(app) };
+  } finally {
+    release();
+  }
+}
+
+/** Overwrites the pages in which purged rows lay, if that is still to do. Returns whether none is left. */
+export function finishPurge(app: App): boolean {
+  if (!readMark(app.db, UNWIPED_MARK)) return true;
+  wipe(app);
+  const isWiped = app.db.value('PRAGMA wal_checkpoint(TRUNCATE)') === 0;
+  if (isWiped) writeMark(app.db, UNWIPED_MARK, false);
+  return isWiped;
+}
+
+function wipe(app: App): void {
+  rebuildDerived(app);
+  vacuumStore(app);
+}
+
+function select(db: Db, target: PurgeTarget): Selection {
+  if ('matching' in target && foldForComparing(target.matching).length < 2) {
+    throw new UsageError('The text to purge needs at least two characters.');
+  }
+  return selectTarget(db, target);
+}
+
+const isDistinctive = (text: string): boolean => Buffer.byteLength(text) >= 8;
+
+function count({ memories, sessions, messages, actions }: Selection): Record<keyof PurgePreview, number> {
+  return { memories: memories.length, sessions: sessions.length, messages: messages.length, actions: actions.length };
+}
+
+/** A backup may hold rows that the store no longer has, so it is searched afresh. Returns whether it was kept. */
+function purgeBackup(app: App, file: string, target: PurgeTarget, needles: string[]): boolean {
+  const db = openSqlite(file);
+  const copy = { ...app, db, paths: { ...app.paths, db: file } };
+  let isCleaned = false;
+  try {
+    if (db.value('PRAGMA user_version') === app.db.value('PRAGMA user_version')) {
+      db.sqlite.exec('PRAGMA foreign_keys = ON');
+      db.write(() => eraseSelection(copy, target, selectTarget(db, target, needles)));
+      wipe(copy);
+      isCleaned = true;
+    }
+  } catch (error) {
+    if (!/^SQLITE_(CORRUPT|NOTADB|ERROR)/.test(errorCode(error))) throw error;
+  } finally {
+    db.close();
+  }
+  if (!isCleaned) for (const suffix of ['', '-journal', '-wal', '-shm']) rmSync(file + suffix, { force: true });
+  return isCleaned;
+}
