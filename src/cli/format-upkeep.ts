@@ -1,7 +1,9 @@
 import type { Proposal } from '../core/consolidate/proposals.ts';
+import type { Environment } from '../core/environment.ts';
 import type { Change, LoggedRun } from '../core/memories/log.ts';
 import type { Memory } from '../core/memories/memory.ts';
-import { formatTime, indent, paint, plain, preview, quoteMemory } from './format.ts';
+import type { WrittenBack } from '../core/memories/write-back.ts';
+import { formatTime, indent, paint, plain, preview, quoteMemory, shortenPath } from './format.ts';
 
 export function formatProposal({ id, action, reason, before, after }: Proposal): string {
   const place = (after[0] ?? before[0])?.projectName ?? 'global';
@@ -28,6 +30,13 @@ export function formatRun({ run, command, time, undoneBy, total, changes, propos
     ),
     ...(isWhole ? [] : [indent(`…and ${total - changes.length} more: aml log ${run}`)]),
   ].join('\n');
+}
+
+export function describeWrites(env: Environment, written: WrittenBack | false | undefined): string[] {
+  const show = (path: string): string => plain(shortenPath(env, path));
+  return written
+    ? written.files.map(({ file, backup }) => `Changed ${show(file)}. Its earlier form: ${show(backup)}`)
+    : [];
 }
 
 export function formatChange({ action, reason, before, after }: Change): string {

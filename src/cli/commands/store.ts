@@ -1,6 +1,9 @@
+import { statSync } from 'node:fs';
 import type { Command } from 'commander';
 import { Option } from 'commander';
-import { UsageError } from '../../core/errors.ts';
+import { resolvePath } from '../../core/environment.ts';
+import { AmlError, UsageError } from '../../core/errors.ts';
+import { readText } from '../../core/files/read-text.ts';
 import { storeBatch } from '../../core/memories/batch.ts';
 import { inRun } from '../../core/memories/journal.ts';
 import { type StoreRequest, type StoreResult, storeMemory } from '../../core/memories/store.ts';
@@ -17,6 +20,7 @@ interface Options extends JsonOption, Omit<StoreRequest, 'content' | 'pinned' | 
   pin?: boolean;
   global?: boolean;
   batch?: boolean;
+  file?: string;
 }
 
 export default function define(command: Command, cli: Cli): void {
@@ -33,17 +37,20 @@ export default function define(command: Command, cli: Cli): void {
     .option('--project <folder>', 'the project it belongs to, by folder or name (default: the current one)')
     .addOption(new Option('--global', 'it belongs to no project').conflicts('project'))
     .option('--supersedes <id>', 'the memory that it replaces', parseMemoryId)
+    .option('--file <path>', 'read the text, or the batch, from this file')
     .option('--allow-duplicate', 'store it even if the same text is there')
     .addOption(
       new Option('--batch', 'read JSON Lines of {content, category?, tags?, project?, pinned?}').conflicts(
         'supersedes',
       ),
     )
-    .action(async (words: string[], { json, pin, global, batch, ...options }: Options) => {
+    .action(async (words: string[], { json, pin, global, batch, file, ...options }: Options) => {
       const request = { ...options, pinned: pin, project: global ? null : options.project };
       const isPiped = words.length === 0 || words.join() === '-';
       if (batch && !isPiped) throw new UsageError('--batch takes no text.', 'Pipe JSON Lines in.');
-      const content = isPiped ? await readStdin('Give the text: aml store "…"') : words.join(' ');
+      if (file !== undefined && words.length > 0) throw new UsageError('Give either the text or --file.');
+      const given = file === undefined ? undefined : readFile(cli, file);
+      const content = given ?? (isPiped ? await readStdin('Give the text: aml store "…"') : words.join(' '));
       if (batch) {
         const results = storeBatch(cli.open(), content, request);
         printData(
@@ -55,9 +62,17 @@ export default function define(command: Command, cli: Cli): void {
       }
       const result = inRun(cli.open(), 'store', (run) => storeMemory(run, { ...request, content }));
       printData({ json }, result.memory, () => describeResult(result));
+      if (result.pinRefusal) printNote(`It was not pinned. ${result.pinRefusal}`);
       if (result.memory.content.includes(REDACTED) && !content.includes(REDACTED))
         printNote('A secret in the text was left out.');
     });
+}
+
+function readFile({ env }: Cli, file: string): string {
+  const path = resolvePath(env, file);
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile())
+    throw new AmlError(`There is no file ${path}.`, 'Check the path.');
+  return readText(path);
 }
 
 function describeResult({ memory, isRepeat }: StoreResult): string {

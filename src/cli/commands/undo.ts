@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { undoRun } from '../../core/memories/undo.ts';
+import { countOf } from '../../core/text/shorten.ts';
 import type { Cli } from '../cli.ts';
 import { formatRun } from '../format-upkeep.ts';
 import { describe, type JsonOption, toCount } from '../options.ts';
@@ -12,8 +13,19 @@ export default function define(command: Command, cli: Cli): void {
     .argument('[run]', 'its number in the log (default: the last one that stands)', toCount)
     .action((id: number | undefined, options: JsonOption) => {
       const result = undoRun(cli.open(), id);
-      const { run, undone } = result;
+      const { run, undone, sessions } = result;
       const shown = { ...undone, undoneBy: null, changes: undone.changes.slice(0, CHANGES_SHOWN) };
-      printData(options, result, () => `Undid ${formatRun(shown)}\nTo redo it: aml undo ${run}`);
+      const files = undone.changes.some(({ reason }) => /^(written back to|removed from) /.test(reason ?? ''));
+      printData(options, result, () =>
+        [
+          `Undid ${formatRun(shown)}`,
+          sessions > 0 && `Removed ${countOf(sessions, 'imported session')} too. To bring those back, import again.`,
+          files &&
+            'The agent’s file is unchanged, and the next ingest follows it. Its earlier form is in backups/write-back.',
+          `To redo it: aml undo ${run}`,
+        ]
+          .filter(Boolean)
+          .join('\n'),
+      );
     });
 }

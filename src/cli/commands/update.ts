@@ -8,6 +8,7 @@ import { toProjectFields } from '../../core/projects/projects.ts';
 import { resolveOrAddProject } from '../../core/projects/resolve.ts';
 import type { Cli } from '../cli.ts';
 import { quoteMemory } from '../format.ts';
+import { describeWrites } from '../format-upkeep.ts';
 import { readStdin } from '../input.ts';
 import { describe, type JsonOption, toShare, toTags } from '../options.ts';
 import { printData } from '../output.ts';
@@ -16,6 +17,7 @@ interface Options extends JsonOption, Pick<MemoryPatch, 'content' | 'category' |
   ttl?: string;
   project?: string;
   global?: boolean;
+  writeBack?: boolean;
 }
 
 export default function define(command: Command, cli: Cli): void {
@@ -31,13 +33,22 @@ export default function define(command: Command, cli: Cli): void {
     .option('--importance <0..1>', 'how much it matters', toShare)
     .option('--project <folder>', 'move it to this project, by folder or name')
     .addOption(new Option('--global', 'move it out of its project').conflicts('project'))
-    .action(async (id: number, { json, ...changes }: Options) => {
+    .option('--write-back', 'also change the text in the agent’s memory file that it came from')
+    .action(async (id: number, { json, writeBack, ...changes }: Options) => {
       if (Object.keys(changes).length === 0) throw new UsageError('Nothing to change.', 'See: aml update --help');
       const { ttl, project, global, ...patch } = changes;
       if (patch.content === '-') patch.content = await readStdin('Give the text: --content "…"');
       const app = cli.open();
       const place = (global || project) && toProjectFields(project ? resolveOrAddProject(app, project) : null);
-      const memory = updateMemory(app, id, { ...patch, ...place, expiresAt: toExpiry(app, ttl) });
-      printData({ json }, memory, () => `Updated ${quoteMemory(memory)}.`);
+      const { content, ...rest } = { ...patch, ...place, expiresAt: toExpiry(app, ttl) };
+      if (writeBack && content === undefined)
+        throw new UsageError('--write-back writes the text alone.', 'Give --content.');
+      const writer = writeBack && (await import('../../core/memories/write-back.ts'));
+      const written =
+        writer && content !== undefined ? writer.updateAndWriteBack(app, id, { ...rest, content }) : undefined;
+      const memory = written?.memories[0] ?? updateMemory(app, id, { ...rest, content });
+      printData({ json }, memory, () =>
+        [`Updated ${quoteMemory(memory)}.`, ...describeWrites(cli.env, written)].join('\n'),
+      );
     });
 }

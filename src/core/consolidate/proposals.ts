@@ -55,6 +55,10 @@ export function listProposals({ db }: App): Proposal[] {
     .map(toProposalJson);
 }
 
+export function countOpenProposals(app: App): number {
+  return listProposals(app).length;
+}
+
 export function toProposalJson({ state: _, isOvertaken: __, ...proposal }: StoredProposal): Proposal {
   return proposal;
 }

@@ -14,19 +14,24 @@ const FIELD_TYPES = {
   ttl: 'string',
 };
 
-/** Stores JSON Lines as one run. A line's own fields win over `defaults`, and one bad line stores nothing. */
-export function storeBatch(app: App, jsonLines: string, defaults: Partial<StoreRequest>): StoreResult[] {
+/** Stores JSON Lines, or one JSON list, as one run. A line's own fields win over `defaults`, and one bad line stores nothing. */
+export function storeBatch(app: App, json: string, defaults: Partial<StoreRequest>): StoreResult[] {
   return inRun(app, 'store', (run) =>
-    jsonLines.split('\n').flatMap((line, index) => {
+    toLines(json).flatMap((line, index) => {
       if (!line.trim()) return [];
       try {
-        return [storeMemory(run, { ...defaults, ...parseRequest(line) })];
+        return [storeMemory(run, { ...defaults, ...parseRequest(line) }, { isBulk: true })];
       } catch (error) {
         if (!(error instanceof AmlError)) throw error;
         throw new AmlError(`Line ${index + 1}: ${error.message}`, 'Nothing was stored; correct it and send all again.');
       }
     }),
   );
+}
+
+function toLines(json: string): string[] {
+  const list = json.trimStart().startsWith('[') && parseObject(`{"list":${json}}`)?.list;
+  return Array.isArray(list) ? list.map((item) => JSON.stringify(item)) : json.split('\n');
 }
 
 function parseRequest(line: string): StoreRequest {

@@ -1,6 +1,7 @@
 import type { App } from '../app.ts';
 import { AmlError } from '../errors.ts';
 import { parseDuration, toIso } from '../time.ts';
+import { checkPinRoom } from './caps.ts';
 import { inRun } from './journal.ts';
 import type { Memory, MemoryPatch } from './memory.ts';
 import { getMemory } from './read.ts';
@@ -29,8 +30,11 @@ export function restoreMemories(app: App, ids: number[]): Memory[] {
 }
 
 export function pinMemories(app: App, ids: number[]): Memory[] {
-  return changeEach(app, ids, 'pin', 'pin', ({ id, state }) => {
+  return changeEach(app, ids, 'pin', 'pin', (memory) => {
+    const { id, state } = memory;
     if (state !== 'active') throw new AmlError(`#${id} is ${state}.`, `To pin it, first run: aml restore ${id}`);
+    const refusal = !memory.pinned && checkPinRoom(app, memory);
+    if (refusal) throw refusal;
     return { pinned: true };
   });
 }

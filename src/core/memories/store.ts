@@ -1,7 +1,8 @@
-import { AmlError } from '../errors.ts';
+import { AmlError, describeError } from '../errors.ts';
 import { ensureCurrentProject } from '../projects/identify.ts';
 import { type Project, toProjectFields } from '../projects/projects.ts';
 import { resolveOrAddProject } from '../projects/resolve.ts';
+import { checkPinRoom } from './caps.ts';
 import { toExpiry } from './edit.ts';
 import type { Run } from './journal.ts';
 import { type Memory, PROFILE_CATEGORY, type Source } from './memory.ts';
@@ -28,9 +29,12 @@ export interface StoreResult {
   memory: Memory;
   /** The same text was there already, and this is that memory. */
   isRepeat: boolean;
+  /** Why it was stored without the pin that was asked for. */
+  pinRefusal?: string;
 }
 
-export function storeMemory(run: Run, request: StoreRequest): StoreResult {
+/** Full pins never lose a text: it is stored unpinned. A bulk load keeps its pins, and consolidation advises on them. */
+export function storeMemory(run: Run, request: StoreRequest, { isBulk = false } = {}): StoreResult {
   const { app } = run;
   const { category, tags, pinned, importance, source = { kind: 'user' } } = request;
   const content = cleanContent(request.content);
@@ -55,7 +59,15 @@ export function storeMemory(run: Run, request: StoreRequest): StoreResult {
         source,
       });
   if (outdated) run.change(outdated, { state: 'superseded', supersededBy: memory.id, pinned: false }, 'supersede');
-  return { memory, isRepeat: repeat !== undefined };
+  const isRepeat = repeat !== undefined;
+  const isNewPin = pinned && !isBulk && !repeat?.pinned && !outdated?.pinned;
+  const refusal = isNewPin && checkPinRoom(app, memory);
+  if (!refusal) return { memory, isRepeat };
+  return {
+    memory: run.change(memory, { pinned: false }, 'unpin', 'the pins are full'),
+    isRepeat,
+    pinRefusal: describeError(refusal),
+  };
 }
 
 function chooseProject({ app }: Run, { project, category }: StoreRequest): Project | null {

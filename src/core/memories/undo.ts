@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { App } from '../app.ts';
 import { type ProposalState, setProposalState } from '../consolidate/proposals.ts';
 import { AmlError } from '../errors.ts';
+import { undoImport } from '../exchange/undo-import.ts';
 import { inRun, type Run } from './journal.ts';
 import { type Change, getRun, type LoggedRun, readChanges } from './log.ts';
 import type { Memory } from './memory.ts';
@@ -29,6 +30,8 @@ export interface Undone {
   /** The undo's own run. Undoing that one redoes the first. */
   run: number;
   undone: LoggedRun;
+  /** How many sessions went with an import. */
+  sessions: number;
 }
 
 /** Takes back a run: by default the last one that stands, so that each call goes one further back. All or nothing. */
@@ -43,7 +46,7 @@ export function undoRun(app: App, id?: number): Undone {
     for (const change of undone.changes.toReversed()) revertChange(run, change);
     revertProposals(run, undone.run);
     markUndone(app, undone.run, own);
-    return { run: own, undone: { ...undone, undoneBy: own } };
+    return { run: own, undone: { ...undone, undoneBy: own }, sessions: undoImport(app, undone.run) };
   });
 }
 

@@ -28,12 +28,12 @@ CREATE INDEX proposal_changes_by_proposal ON proposal_changes (proposal_id);
 -- Fingerprints of changes made unasked. One that is due again was taken back by the user, and is not made twice.
 CREATE TABLE applied_changes (fingerprint TEXT PRIMARY KEY) WITHOUT ROWID;
 
--- The revision at which each session was last read for learning, summarised by an LLM, and thinned.
+-- The revision at which each session was last read for learning, and what has been done to it since.
 CREATE TABLE digests (
   session_id INTEGER PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
   revision INTEGER NOT NULL,
-  llm_revision INTEGER,
-  thinned_revision INTEGER
+  is_refined INTEGER NOT NULL DEFAULT 0,
+  is_thinned INTEGER NOT NULL DEFAULT 0
 );
 
 -- What each session could teach: statements, lessons and workflows. Equal keys mean the same thing seen again.
@@ -44,7 +44,9 @@ CREATE TABLE findings (
   key TEXT NOT NULL,
   message TEXT,
   time INTEGER NOT NULL,
+  is_explicit INTEGER NOT NULL,
   content TEXT NOT NULL
 );
 CREATE INDEX findings_by_session ON findings (session_id);
+CREATE INDEX findings_by_key ON findings (key);
 `;

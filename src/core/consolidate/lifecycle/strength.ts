@@ -1,0 +1,49 @@
+import type { App } from '../../app.ts';
+import { type Memory, PROFILE_CATEGORY } from '../../memories/memory.ts';
+import { getMemory } from '../../memories/read.ts';
+import { DAY } from '../../time.ts';
+
+const HALF_LIFE_DAYS = 60;
+const FADED_BELOW = 0.15;
+
+interface Wear extends Pick<Memory, 'importance' | 'uses'> {
+  idleMs: number;
+  isOwn: boolean | number;
+}
+
+/**
+ * From 1 down to 0. It halves every 60 idle days; each doubling of its uses adds as long again, importance stretches
+ * that by up to a half, and what the user stored lasts twice as long.
+ */
+function decay({ importance, uses, idleMs, isOwn }: Wear): number {
+  const halfLife = HALF_LIFE_DAYS * (1 + Math.log2(1 + uses)) * (0.5 + importance) * (isOwn ? 2 : 1);
+  return 0.5 ** (Math.max(idleMs, 0) / DAY / halfLife);
+}
+
+export function measureStrength(memory: Memory, now: number): number {
+  const touchedAt = Math.max(Date.parse(memory.updatedAt), Date.parse(memory.lastUsedAt ?? memory.updatedAt));
+  const isAlwaysOn = memory.pinned || memory.category === PROFILE_CATEGORY;
+  return isAlwaysOn ? 1 : decay({ ...memory, idleMs: now - touchedAt, isOwn: memory.source.kind === 'user' });
+}
+
+/**
+ * The weakest first. Pins and the profile never fade, and neither does what an agent's memory file still holds:
+ * agents get those at every start, which counts as no use.
+ */
+export function listFaded({ db, env }: App, limit: number): { memory: Memory; reason: string }[] {
+  const rows = db.all<Wear & { id: number }>(
+    `SELECT id, importance, uses, :now - max(updated_at, coalesce(last_used_at, 0)) AS idleMs, source_kind = 'user' AS isOwn
+     FROM memories WHERE state = 'active' AND NOT pinned AND expires_at IS NULL AND category <> :profile
+       AND source_kind <> 'file'`,
+    { now: env.now(), profile: PROFILE_CATEGORY },
+  );
+  return rows
+    .map((row) => ({ ...row, strength: decay(row) }))
+    .filter(({ strength }) => strength < FADED_BELOW)
+    .sort((a, b) => a.strength - b.strength)
+    .slice(0, limit)
+    .map(({ id, idleMs, strength }) => ({
+      memory: getMemory(db, id),
+      reason: `faded: unused for ${Math.floor(idleMs / DAY)} days (strength ${strength.toFixed(2)})`,
+    }));
+}

@@ -1,0 +1,88 @@
+import type { Memory, MemoryDraft } from '../../memories/memory.ts';
+import { selectMemories } from '../../memories/read.ts';
+import { countOf } from '../../text/shorten.ts';
+import { toIso } from '../../time.ts';
+import { countSessions, groupBy, readFindings, type StoredFinding, toConfidence, toSource } from '../findings.ts';
+import type { Knowledge } from '../knowledge.ts';
+import type { Pass } from '../pass.ts';
+
+/** Only this many of the latest runs count, so that a project's change of tools shows. */
+const RECENT_RUNS = 20;
+
+/** Suggests new lessons, and raises the confidence of those that have come up again. */
+export function learnLessons(pass: Pass, knowledge: Knowledge): void {
+  const findings = readFindings(pass.app.db, ['lesson', 'repair']);
+  const raised: { memory: Memory; sessions: number }[] = [];
+  for (const group of groupBy(findings, ({ projectRow, key }) => `${projectRow} ${key}`)) {
+    const finding = group.find(({ kind }) => kind === 'lesson') ?? group[0];
+    const sessions = countSessions(group);
+    const key = `lesson:${finding.key}`;
+    const [memory] = findLearnt(pass, finding, key);
+    if (memory) {
+      const isRaised = memory.confidence < toConfidence(sessions) && !pass.wasApplied(`${memory.uid}:${sessions}`);
+      if (isRaised && /active|pending/.test(memory.state)) raised.push({ memory, sessions });
+    } else if ((finding.kind === 'lesson' || sessions > 1) && !knowledge.isUnwanted(finding)) {
+      pass.suggest({
+        action: 'add',
+        reason: `a lesson from ${countOf(sessions, 'session')}: this is what made the command pass`,
+        before: [],
+        after: { ...toDraft(finding, key, sessions), category: 'lesson' },
+        fingerprint: `${key}:${finding.projectId}`,
+        worth: 0.3 + 0.5 * toConfidence(sessions),
+      });
+    }
+  }
+  pass.apply(raised, ({ memory, sessions }, run) => {
+    const reason = `the same error was overcome in ${countOf(sessions, 'session')}`;
+    pass.markApplied(`${memory.uid}:${sessions}`);
+    pass.report('update', [run.change(memory, { confidence: toConfidence(sessions) }, 'update', reason)], reason);
+  });
+}
+
+/** Suggests, for each purpose such as testing, the command that the project really uses. */
+export function learnRecipes(pass: Pass, knowledge: Knowledge): void {
+  const findings = readFindings(pass.app.db, ['recipe']).filter(({ projectRow }) => projectRow !== null);
+  for (const all of groupBy(findings, ({ projectRow, key }) => `${projectRow} ${key}`)) {
+    const commands = groupBy(all.slice(0, RECENT_RUNS), ({ content }) => content);
+    const [runs] = commands.sort(
+      (a, b) => countSessions(b) - countSessions(a) || b.length - a.length || a[0].content.length - b[0].content.length,
+    );
+    if (!runs || runs.length < 2) continue;
+    const command = runs[0].content;
+    const finding = { ...runs[0], content: `${runs[0].key} with \`${command}\`.` };
+    const key = `recipe:${finding.key}`;
+    const learnt = findLearnt(pass, finding, key).filter(({ state }) => /active|pending/.test(state));
+    const isOutdated = ({ state, content }: Memory): boolean =>
+      state === 'active' && !commands.some(([other]) => content.includes(other.content));
+    if (
+      !learnt.every(isOutdated) ||
+      knowledge.isUnwanted(finding) ||
+      knowledge.isCommandInstructed(command, finding.project)
+    )
+      continue;
+    const sessions = countSessions(runs);
+    pass.suggest({
+      action: learnt.length > 0 ? 'supersede' : 'add',
+      reason: `it passed ${runs.length} times, in ${countOf(sessions, 'session')}`,
+      before: learnt,
+      after: { ...toDraft(finding, key, sessions), category: 'tool', tier: 'procedural' },
+      fingerprint: `${key}:${finding.projectId}:${command}`,
+      worth: 0.25 + 0.4 * toConfidence(sessions),
+    });
+  }
+}
+
+function findLearnt({ app }: Pass, { projectRow }: StoredFinding, key: string): Memory[] {
+  return selectMemories(app.db, 'source_key = ? AND +project_id IS ? ORDER BY memories.id DESC', key, projectRow);
+}
+
+function toDraft(finding: StoredFinding, key: string, sessions: number): MemoryDraft {
+  const { content, projectId, time } = finding;
+  return {
+    content,
+    projectId,
+    confidence: toConfidence(sessions),
+    createdAt: toIso(time),
+    source: toSource(finding, key),
+  };
+}
