@@ -1,12 +1,11 @@
 // Bundles aml into dist/. Start-up is the hot path, so the program is one CommonJS file with a V8 code cache,
 // and each heavy library is a file of its own that is read only by the commands that use it.
-import { chmodSync, copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { isBuiltin, Module } from 'node:module';
+import { chmodSync, copyFileSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import v8 from 'node:v8';
-import { Script } from 'node:vm';
 import { build } from 'esbuild';
+import { writeCodeCache } from './code-cache.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
@@ -81,14 +80,6 @@ async function buildTui() {
   writeFileSync(join(dist, 'tui.cjs'), bridge);
 }
 
-function writeCodeCache(file) {
-  v8.setFlagsFromString('--no-lazy');
-  const script = new Script(Module.wrap(readFileSync(file, 'utf8')), { filename: file });
-  // V8 refuses a cache made under other flags than those it runs with.
-  v8.setFlagsFromString('--lazy');
-  writeFileSync(`${file}.cache`, script.createCachedData());
-}
-
 const sources = readdirSync(join(root, 'src'), { recursive: true });
 const workers = sources.filter((file) => file.endsWith('.worker.ts'));
 
@@ -102,6 +93,9 @@ await build({
   },
   outdir: dist,
   outExtension: { '.js': '.cjs' },
+  // Names stay, for readable stacks.
+  minifyWhitespace: true,
+  lineLimit: 500,
   plugins: [bridgeTui, splitLibraries],
 });
 await Promise.all([
@@ -114,6 +108,6 @@ await Promise.all([
     }),
   ),
 ]);
-writeCodeCache(join(dist, 'main.cjs'));
 copyFileSync(join(root, 'scripts', 'launcher.cjs'), join(dist, 'aml.cjs'));
 chmodSync(join(dist, 'aml.cjs'), 0o755);
+writeCodeCache(join(dist, 'aml.cjs'));

@@ -12,7 +12,7 @@ import { searchCommands } from './groups/search.ts';
 import { sharingCommands } from './groups/sharing.ts';
 import { upkeepCommands } from './groups/upkeep.ts';
 import { rewriteLiteSpellings } from './lite-spellings.ts';
-import { isTerminal, printNote, STDERR, STDIN, STDOUT, write } from './output.ts';
+import { isTerminal, printLine, printNote, STDERR, STDIN, STDOUT, write } from './output.ts';
 
 const GROUPS = [
   searchCommands,
@@ -34,6 +34,8 @@ Examples:
 
 export async function runProgram(cli: Cli, typed: string[]): Promise<void> {
   const args = rewriteLiteSpellings(typed);
+  // Loading every command, as help must, would take several times as long.
+  if (/^(-V|--version)$/.test(args.join(' '))) return printLine(packageJson.version);
   const name = args.find((word, index) => !word.startsWith('-') && args[index - 1] !== '--db');
   const isBare = name === undefined && !args.some((word) => /^(-[hV]|--help|--version)$/.test(word));
   const fallback = isTerminal(STDIN) && isTerminal(STDOUT) ? 'tui' : 'help';

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { listFolder } from '../../files/folders.ts';
 
@@ -10,6 +11,8 @@ export function isMarkdown(name: string): boolean {
 
 /** Relative paths, through links too. Hidden folders, such as Obsidian's, are left out. */
 export function listMarkdownFiles(folder: string, depth = 0): string[] {
+  // Most projects have no such folder, and an exception for each would be slow.
+  if (!existsSync(folder)) return [];
   return listFolder(folder).flatMap((name) => {
     if (name.startsWith('.')) return [];
     if (isMarkdown(name)) return [name];
