@@ -17,3 +17,12 @@ export function dot(a: Float32Array, b: Float32Array): number {
   for (let index = 0; index < a.length; index++) sum += (a[index] as number) * (b[index] as number);
   return sum;
 }
+
+export function average(vectors: Float32Array[], dimensions: number): Float32Array {
+  const mean = new Float32Array(dimensions);
+  for (const vector of vectors) {
+    for (let index = 0; index < dimensions; index++)
+      (mean[index] as number) += (vector[index] as number) / vectors.length;
+  }
+  return mean;
+}

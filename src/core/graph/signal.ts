@@ -29,8 +29,9 @@ export function gatherByGraph({ app, wording }: Gathering, candidates: Candidate
         const ids = findEntriesWithAll(app.db, shelf, link.terms);
         const known = ids.filter((id) => candidates.on(shelf).has(id));
         for (const id of new Set([...known, ...ids.filter(shelf.admits).slice(-ENTRIES_PER_LINK)])) {
-          const { measures } = candidates.add(shelf, id);
-          measures.linked = Math.max(measures.linked ?? 0, strength);
+          const candidate = candidates.add(shelf, id);
+          candidate.ground ??= 'graph';
+          candidate.measures.linked = Math.max(candidate.measures.linked ?? 0, strength);
         }
       }
     }

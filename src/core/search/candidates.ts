@@ -12,6 +12,10 @@ export interface Candidate {
   share: number;
   /** Whether it holds a whole word or a pair of characters, rather than stray characters alone. */
   holdsWord: boolean;
+  /** Undefined where it has no vector. */
+  similarity?: number;
+  /** Why it is a candidate, if not for its own words or meaning. */
+  ground?: 'answer' | 'date' | 'graph';
   score: number;
 }
 

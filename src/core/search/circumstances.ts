@@ -1,18 +1,18 @@
 // What is measured of an entry without reading it: when it was written, by whom, where, and its standing.
 import type { App } from '../app.ts';
-import { VOICE } from '../text-index/facts.ts';
-import { DAY } from '../time.ts';
+import { VOICE, type Voice } from '../text-index/facts.ts';
+import { DAY, HOUR } from '../time.ts';
 import { type Candidate, findNeighbour } from './candidates.ts';
 import type { Period } from './dates/calendar.ts';
 import type { Shelf } from './shelves.ts';
-import type { Measures, Weights } from './weights.ts';
+import { type Measures, type Weights, weigh } from './weights.ts';
 
 export interface Occasion {
   now: number;
   /** The periods that the query names. */
   periods: Period[];
-  /** Whether the query asks what the assistant said. */
-  asksAssistant: boolean;
+  /** Whose words the query asks about. */
+  speaker: Voice;
   currentProject: number | undefined;
 }
 
@@ -20,25 +20,25 @@ const RECENT_DAYS = 30;
 /** A text of fewer words than this says little. */
 const FULL_LENGTH = 30;
 const ABOUT_ASSISTANT =
-  /\byou(?:'ve| had| have)? (?:\w+ed|said|told|gave|wrote|made|found|ran|did)\b|\bdid you\b|\byour (?:answer|suggestion|advice|recommendation)|你[^，。？]{0,6}(?:说|提|建议|推荐|给|写|告诉|改)/i;
+  /\byou(?:'ve| had| have)? (?:\w+ed|said|told|gave|wrote|made|found|ran|did)\b|\bdid you\b|\bremind me (?:of|what|which|how|who|about)|\byour (?:answer|suggestion|advice|recommendation)|你[^，。？]{0,6}(?:说|提|建议|推荐|给|写|告诉|改)/i;
 
-export function asksAssistant(query: string): boolean {
-  return ABOUT_ASSISTANT.test(query);
+export function findSpeaker(query: string): Voice {
+  return ABOUT_ASSISTANT.test(query) ? VOICE.assistant : VOICE.user;
 }
 
 /** The part of the score that can be had for every match, cheaply, to choose the candidates. */
 export function createPrior(occasion: Occasion, weights: Weights, { facts }: Shelf): (id: number) => number {
   const { now, periods, currentProject } = occasion;
+  const dateWorths = new Map<number, number>();
   return (id) => {
     const time = facts.time(id);
     let prior = time > now + DAY ? weights.unwritten : weights.recent * measureRecency(time, now);
-    if (facts.voice(id) === VOICE.user && !occasion.asksAssistant) prior += weights.speaker;
+    if (facts.voice(id) === occasion.speaker) prior += weights.speaker;
     if (facts.project(id) === currentProject) prior += weights.currentProject;
     if (periods.length === 0) return prior;
-    const { inPeriod, inShortPeriod, nearPeriod } = measureDate(time, periods);
-    return (
-      prior + inPeriod * weights.inPeriod + inShortPeriod * weights.inShortPeriod + nearPeriod * weights.nearPeriod
-    );
+    const hour = Math.floor(time / HOUR);
+    if (!dateWorths.has(hour)) dateWorths.set(hour, weigh(measureDate(time, periods), weights));
+    return prior + (dateWorths.get(hour) as number);
   };
 }
 
@@ -60,7 +60,7 @@ export function measureCircumstances(app: App, occasion: Occasion, candidates: C
       unwritten: Number(isUnwritten),
       recent: isUnwritten ? 0 : measureRecency(time, now),
       newer: places.get(Math.floor(time / DAY)),
-      speaker: Number(isMemory || voice === (occasion.asksAssistant ? VOICE.assistant : VOICE.user)),
+      speaker: Number(isMemory || voice === occasion.speaker),
       secondHand: Number(voice === VOICE.summary || voice === VOICE.subagent),
       action: Number(voice === VOICE.action),
       opening: Number(isMemory || (shelf.kind === 'message' && findNeighbour(shelf, id, -1) === undefined)),

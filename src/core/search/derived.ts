@@ -7,9 +7,6 @@ export function countVectors({ db }: App): number {
   return countEmbedded(db, 'memory') + countEmbedded(db, 'message');
 }
 
-/** Called when an ingest has written all that it read. */
-export function deriveAfterIngest(_app: App): void {}
-
 /** Called by `reindex`, and after a purge. */
 export function rebuildDerived({ db }: App): void {
   redrawSketches(db);

@@ -1,5 +1,6 @@
 import { normalize } from '../text/normalize.ts';
 import { isCjkRun, splitWord, WORD_OR_CJK_RUN } from '../text/words.ts';
+import { LONE_CHARACTER_WEIGHT } from './query.ts';
 
 const EXCERPT_CHARACTERS = 300;
 const LEAD_CHARACTERS = 60;
@@ -22,7 +23,12 @@ export function findMatches(text: string, terms: ReadonlyMap<string, number>): M
     }
     for (let at = 0; at < folded.length; at++) {
       const [pair, single] = [folded.slice(at, at + 2), folded.charAt(at)];
-      const term = pair.length === 2 && terms.has(pair) ? pair : terms.get(single) === 1 ? single : undefined;
+      const term =
+        pair.length === 2 && terms.has(pair)
+          ? pair
+          : (terms.get(single) ?? 0) >= LONE_CHARACTER_WEIGHT
+            ? single
+            : undefined;
       if (term) matches.push({ start: index + at, end: index + at + term.length, term });
     }
   }

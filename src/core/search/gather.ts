@@ -4,7 +4,7 @@ import { findEntriesWithAll } from '../text-index/postings.ts';
 import { bestFirst, type Candidates, findNeighbour } from './candidates.ts';
 import { createPrior, type Occasion } from './circumstances.ts';
 import { type Meaning, type Nearness, toSimilarity } from './meaning.ts';
-import { foldForPhrase } from './query.ts';
+import { foldForPhrase, WORDS_OF_A_QUESTION } from './query.ts';
 import { followsQuestion } from './reading.ts';
 import { readEntryText, type Shelf } from './shelves.ts';
 import type { Weights } from './weights.ts';
@@ -24,8 +24,6 @@ export interface Gathering {
 const BM25_WORTH = 3;
 const SIMILARITY_WORTH = 18;
 const ANSWERS = 15;
-/** With fewer words it is a look-up, and every hit should hold one of them. */
-const WORDS_OF_A_QUESTION = 3;
 
 export function gatherByWords(gathering: Gathering, candidates: Candidates): void {
   const { app, wording, occasion, weights } = gathering;
@@ -38,10 +36,10 @@ export function gatherByWords(gathering: Gathering, candidates: Candidates): voi
     for (const id of taken) candidates.add(shelf, id);
 
     if (query.words.length < WORDS_OF_A_QUESTION || query.phrases.length > 0 || weights.termsAsked === 0) continue;
-    // An answer often repeats no word of its question.
+    // An answer often repeats no word of its question. In a look-up, though, every hit should hold one.
     for (const asking of taken.slice(0, ANSWERS)) {
       const id = findNeighbour(shelf, asking, 1);
-      if (id && shelf.admits(id) && followsQuestion(app, { shelf, id })) candidates.add(shelf, id);
+      if (id && shelf.admits(id) && followsQuestion(app, { shelf, id })) candidates.add(shelf, id).ground = 'answer';
     }
   }
 }
@@ -61,18 +59,18 @@ export function gatherByMeaning(
   }
 }
 
-/** For "what did we do yesterday": how each session of the period began. Returns them. */
-export function gatherByDate({ app, wording, occasion, depth }: Gathering, candidates: Candidates) {
+/** For "what did we do yesterday": how each session of the period began. */
+export function gatherByDate({ app, wording, occasion, depth }: Gathering, candidates: Candidates): void {
   const shelf = wording.shelves.find(({ kind }) => kind === 'message');
   const [period] = occasion.periods;
-  if (!shelf || !period || wording.query.phrases.length > 0) return [];
+  if (!shelf || !period || wording.query.phrases.length > 0) return;
   const ids = app.db.column<number | null>(
     `SELECT (SELECT min(id) FROM messages WHERE session_id = sessions.id AND time >= :start AND time < :end) FROM sessions
      WHERE ended_at >= :start AND started_at < :end AND (:project IS NULL OR project_id = :project)
      ORDER BY ended_at DESC LIMIT :depth`,
     { ...period, depth, project: shelf.projects?.[0] ?? null },
   );
-  return ids.flatMap((id) => (id && shelf.admits(id) ? [candidates.add(shelf, id)] : []));
+  for (const id of ids) if (id && shelf.admits(id)) candidates.add(shelf, id).ground = 'date';
 }
 
 function findWithPhraseTerms({ app, wording }: Gathering, shelf: Shelf): number[] | undefined {

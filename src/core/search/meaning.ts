@@ -1,9 +1,10 @@
 import type { App } from '../app.ts';
 import { compareWithStored } from '../vectors/codec.ts';
 import { type Cosines, compareEntries, findNearestMessages } from '../vectors/nearest.ts';
-import type { VectorSpace } from '../vectors/vector-store.ts';
+import { averageVectors, type VectorSpace } from '../vectors/vector-store.ts';
 import { type Candidate, findNeighbour } from './candidates.ts';
-import { listEntries, type Shelf } from './shelves.ts';
+import type { Period } from './dates/calendar.ts';
+import { listEntries, listInPeriod, type Shelf, sampleMessages } from './shelves.ts';
 
 export interface Meaning {
   vector: Float32Array;
@@ -17,19 +18,24 @@ export type Nearness = Map<Shelf, Cosines>;
 
 /** What a turn's missing neighbour counts as, below the turn's own similarity. */
 const NO_NEIGHBOUR = 0.1;
+const SAMPLE = 128;
 
 /** From 0 for unrelated texts to 1 for the same, whatever the model. */
 export function toSimilarity(cosine: number, { baseline }: VectorSpace): number {
   return (cosine - baseline) / Math.max(1 - baseline, 0.01);
 }
 
-export function findNearness(app: App, { vector, unsaved }: Meaning, shelves: Shelf[]): Nearness {
+export function findNearness(app: App, { vector, unsaved }: Meaning, shelves: Shelf[], periods: Period[]): Nearness {
   const nearness: Nearness = new Map();
   for (const shelf of shelves) {
     if (shelf.kind === 'message') {
       const among = shelf.projects && listEntries(app, shelf);
       const wanted = shelf.isFiltered ? shelf.admits : undefined;
-      nearness.set(shelf, findNearestMessages(app.db, vector, { among, wanted }));
+      const cosines = findNearestMessages(app.db, vector, { among, wanted });
+      // The nearest of a named period may be far from the nearest of all.
+      const dated = periods.flatMap((period) => listInPeriod(app, shelf, period)).filter((id) => !cosines.has(id));
+      for (const [id, cosine] of findNearestMessages(app.db, vector, { among: dated, wanted })) cosines.set(id, cosine);
+      nearness.set(shelf, cosines);
     } else if (shelf.kind === 'memory') {
       const ids = listEntries(app, shelf);
       const cosines = compareEntries(app.db, 'memory', vector, ids);
@@ -40,13 +46,12 @@ export function findNearness(app: App, { vector, unsaved }: Meaning, shelves: Sh
   return nearness;
 }
 
-/** Returns the similarity of each candidate that has a vector. */
 export function measureMeaning(
   app: App,
   { vector, space }: Meaning,
   nearness: Nearness,
   candidates: Candidate[],
-): Map<Candidate, number> {
+): void {
   const bestOfSession = new Map<number, number>();
   for (const [shelf, cosines] of nearness) {
     if (shelf.kind !== 'message') continue;
@@ -61,18 +66,14 @@ export function measureMeaning(
   const scale = (cosine: number | undefined) => (cosine === undefined ? undefined : toSimilarity(cosine, space));
   const lookUp = (shelf: Shelf, id: number | undefined) => scale(nearness.get(shelf)?.get(id ?? 0));
 
-  const known = new Map<Candidate, number>();
-  for (const candidate of candidates) {
-    const similarity = lookUp(candidate.shelf, candidate.id);
-    if (similarity !== undefined) known.set(candidate, similarity);
-  }
-  const sorted = [...known.values()].sort((a, b) => a - b);
+  for (const candidate of candidates) candidate.similarity = lookUp(candidate.shelf, candidate.id);
+  const sorted = candidates.flatMap(({ similarity }) => similarity ?? []).sort((a, b) => a - b);
   const [usual = 0, best = 0] = [sorted[sorted.length >> 1], sorted.at(-1)];
 
   for (const candidate of candidates) {
     const { shelf, id, session, share } = candidate;
     // An action, or a message that `embed` has not reached, is taken to be as near as its words suggest.
-    const similarity = known.get(candidate) ?? usual + share * (best - usual);
+    const similarity = candidate.similarity ?? usual + share * (best - usual);
     const beside = (turns: number) => lookUp(shelf, findNeighbour(shelf, id, turns)) ?? similarity - NO_NEIGHBOUR;
     Object.assign(candidate.measures, {
       similarity,
@@ -81,5 +82,24 @@ export function measureMeaning(
       sessionSimilarity: Math.max(similarity, scale(bestOfSession.get(session)) ?? -1),
     });
   }
-  return known;
+  measureBlandness(app, space, candidates);
+}
+
+/** A text that is near everything, such as a greeting, is near the query too. That nearness is taken off again. */
+function measureBlandness(app: App, space: VectorSpace, candidates: Candidate[]): void {
+  const messages = candidates.filter(({ shelf }) => shelf.kind === 'message');
+  const shelf = messages[0]?.shelf;
+  if (!shelf || shelf.entries < SAMPLE) return;
+  const centre = averageVectors(app.db, space, sampleMessages(app, shelf, SAMPLE));
+  const cosines = compareEntries(
+    app.db,
+    'message',
+    centre,
+    messages.map(({ id }) => id),
+  );
+  const usual = [...cosines.values()].reduce((sum, cosine) => sum + cosine, 0) / cosines.size;
+  for (const { id, measures } of messages) {
+    const cosine = cosines.get(id);
+    if (cosine !== undefined) measures.blandness = toSimilarity(cosine, space) - toSimilarity(usual, space);
+  }
 }

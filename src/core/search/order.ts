@@ -1,11 +1,11 @@
 // The last word on the order, after each candidate has been scored by itself.
 import type { App } from '../app.ts';
 import type { Candidate } from './candidates.ts';
+import type { Weights } from './weights.ts';
 
-/** Hits of one session that are never held back. */
-const FREE_HITS = 3;
-const CROWDING_STEP = 1;
-const MAX_CROWDING = 8;
+/** How far a session's first, second, … hit drops. Never so far that a mere likeness passes an exact name. */
+const CROWDING = [0, 0, 0, 0.3, 1, 3, 8];
+const POINTS_PER_FACTOR = 1.2;
 const SUPERSEDED_DROP = 2;
 const JUST_BELOW = 0.01;
 
@@ -23,16 +23,26 @@ export function limitPerSession(sorted: Candidate[], count: number): Candidate[]
   });
 }
 
+/** Each session's best hit, raised by its other matches as if their odds were added up. */
+export function pickBestOfSessions(sorted: Candidate[], weights: Weights): Candidate[] {
+  const best = limitPerSession(sorted, 1);
+  for (const candidate of best.filter(({ session }) => session !== 0)) {
+    const all = sorted.filter(({ session }) => session === candidate.session);
+    const odds = all.reduce((sum, { score }) => sum + Math.exp((score - candidate.score) / POINTS_PER_FACTOR), 0);
+    candidate.measures.otherMatches = POINTS_PER_FACTOR * Math.log(odds);
+    candidate.score += weights.otherMatches * candidate.measures.otherMatches;
+  }
+  return best;
+}
+
 /** Each further hit of a session must be clearly better than another session's to come before it. */
 export function spreadSessions(sorted: Candidate[]): void {
   const counts = new Map<number, number>();
   for (const candidate of sorted) {
     const count = (counts.get(candidate.session) ?? 0) + 1;
     counts.set(candidate.session, count);
-    if (candidate.session === 0 || count <= FREE_HITS) continue;
-    // Never so far that a mere likeness passes an exact match.
-    const drop = CROWDING_STEP * (count - FREE_HITS) ** 2;
-    candidate.measures.crowding = Math.min(drop, MAX_CROWDING);
+    if (candidate.session === 0) continue;
+    candidate.measures.crowding = CROWDING[Math.min(count, CROWDING.length) - 1] as number;
     candidate.score -= candidate.measures.crowding;
   }
 }

@@ -6,6 +6,12 @@ import type { Segmenter } from '../text/segmenter.ts';
 import { isStopTerm } from '../text/stop-words.ts';
 import { type TermKind, tokenize } from '../text/tokenize.ts';
 import { isCjkRun, splitWord, WORD_OR_CJK_RUN } from '../text/words.ts';
+import { isFrameTerm } from './word-forms.ts';
+
+interface Phrase {
+  text: string;
+  terms: string[];
+}
 
 export interface Query {
   /** The weight of each term. */
@@ -15,13 +21,19 @@ export interface Query {
   /** The whole terms of identifiers, paths, versions and error codes: what only an exact match can satisfy. */
   names: Set<string>;
   /** Quoted passages, which a hit must hold word for word. */
-  phrases: { text: string; terms: string[] }[];
+  phrases: Phrase[];
+  /** Quoted passages inside a whole question. People misquote and translate there, so these only rank a hit up. */
+  quotations: Phrase[];
   text: string;
 }
 
-const WEIGHTS: Record<TermKind, number> = { word: 1, part: 0.6, bigram: 0.35, character: 0.35 };
+const WEIGHTS: Record<TermKind, number> = { word: 1, part: 0.6, bigram: 0.35, character: 0.45 };
 /** A Chinese word of one character is often just what jieba had left over. */
-const LONE_CHARACTER_WEIGHT = 0.6;
+export const LONE_CHARACTER_WEIGHT = 0.7;
+const REPEAT_WEIGHT = 0.4;
+const FRAME_WEIGHT = 0.3;
+/** With fewer words it is a look-up. */
+export const WORDS_OF_A_QUESTION = 3;
 const QUOTED = /"([^"]+)"|“([^”]+)”/g;
 
 export function parseQuery(text: string, segmenter: Segmenter): Query {
@@ -36,19 +48,36 @@ export function parseQuery(text: string, segmenter: Segmenter): Query {
     all.set(term, Math.max(all.get(term) ?? 0, weight));
     if (kind === 'word' && !isStopTerm(term)) words.push(term);
   });
+  // A word that a long query repeats is what it is about.
+  for (const word of new Set(words)) {
+    const count = words.filter((other) => other === word).length;
+    all.set(word, (all.get(word) ?? 1) * (1 + REPEAT_WEIGHT * Math.log(count)));
+    if (words.length >= WORDS_OF_A_QUESTION && isFrameTerm(word)) all.set(word, FRAME_WEIGHT);
+  }
   const telling = [...all].filter(([term]) => !isStopTerm(term));
   const tokens = normalize(text).match(WORD_OR_CJK_RUN) ?? [];
   const phrases = [...text.matchAll(QUOTED)].map(([, straight, curly]) => toPhrase(straight ?? curly ?? '', segmenter));
+  const quoted = phrases.filter(({ terms }) => terms.length > 0);
+  const isQuestion = quoted.length > 0 && countWords(text.replace(QUOTED, ' '), segmenter) > WORDS_OF_A_QUESTION;
   return {
     terms: telling.length > 0 ? new Map(telling) : all,
     words,
     names: new Set(tokens.filter(isName).flatMap((token) => splitWord(token).slice(0, 1))),
-    phrases: phrases.filter(({ terms }) => terms.length > 0),
+    phrases: isQuestion ? [] : quoted,
+    quotations: isQuestion ? quoted : [],
     text,
   };
 }
 
-function toPhrase(text: string, segmenter: Segmenter): Query['phrases'][number] {
+function countWords(text: string, segmenter: Segmenter): number {
+  let count = 0;
+  tokenize(text, segmenter, (_, kind) => {
+    if (kind === 'word') count++;
+  });
+  return count;
+}
+
+function toPhrase(text: string, segmenter: Segmenter): Phrase {
   // Only the terms that any text with this phrase has, however its words are cut or joined.
   const terms = new Set<string>();
   tokenize(text, segmenter, (term) => /^([a-z\d]+|[^\0-\u2fff]{1,2})$/.test(term) && terms.add(term));

@@ -2,11 +2,12 @@ import type { App } from '../app.ts';
 import { gatherByGraph } from '../graph/signal.ts';
 import { tokenize } from '../text/tokenize.ts';
 import { type Candidate, Candidates } from './candidates.ts';
-import { asksAssistant, measureCircumstances, type Occasion } from './circumstances.ts';
+import { findSpeaker, measureCircumstances, type Occasion } from './circumstances.ts';
+import { isPlausible } from './confidence.ts';
 import { findDates } from './dates/find-dates.ts';
 import { type Gathering, gatherByDate, gatherByMeaning, gatherByWords } from './gather.ts';
 import { findNearness, type Meaning, measureMeaning } from './meaning.ts';
-import { demoteSuperseded, limitPerSession, sortByScore, spreadSessions } from './order.ts';
+import { demoteSuperseded, limitPerSession, pickBestOfSessions, sortByScore, spreadSessions } from './order.ts';
 import type { Query } from './query.ts';
 import { measureText } from './reading.ts';
 import type { Mode, SearchRequest } from './search.ts';
@@ -16,101 +17,77 @@ import { readTerms } from './terms.ts';
 import { selectWeights, type Weights, weigh } from './weights.ts';
 import { measureWords, toWording } from './words.ts';
 
+export type RankRequest = SearchRequest & { mode: Mode; limit: number };
+
 export interface Ranking {
   /** Best first. */
   candidates: Candidate[];
-  weak: Set<Candidate>;
   weights: Weights;
   corrections: Correction[];
 }
 
-const DEPTH = 60;
-const READ_DEPTH = 50;
+/** How many candidates each source gives, and how many of all are read, unless the limit calls for more. */
+const DEPTH = 70;
+const READ_DEPTH = 60;
 const PER_SESSION = 10;
-
-/** Below `least`, an entry is no hit on that ground; below `sure`, only a weak one. */
-const SHARE = { least: 0.5, sure: 0.3 };
-const SIMILARITY = { least: 0.12, sure: 0.3 };
+const PER_SESSION_BY_SESSION = 5;
+const DATE_WORD_STRENGTH = 0.4;
+/** All that "what did we work on yesterday" has besides its date. */
+const ACTIVITY_WORD = /^(work|happen|talk|discuss|chang|做|干|聊|说|讨论|工作|发生|事|事情|忙|天)$/;
 
 /** Gathers candidates by words, meaning, date and graph, measures each, and sorts them by their weighted sum. */
-export function rank(
-  app: App,
-  request: SearchRequest,
-  query: Query,
-  mode: Mode,
-  limit: number,
-  meaning?: Meaning,
-): Ranking {
-  const off = new Set([...app.config['search.off'], ...(mode === 'semantic' ? ['words', 'names', 'spelling'] : [])]);
+export function rank(app: App, request: RankRequest, query: Query, meaning?: Meaning): Ranking {
+  const { mode, limit, bySession } = request;
+  const off = new Set(app.config['search.off']);
   const weights = selectWeights(meaning !== undefined, off);
+  const { occasion, dateTerms } = readOccasion(app, request, query, off);
   const shelves = openShelves(app, request);
-  const typed = mode === 'semantic' ? [] : readTerms(app, shelves, query.terms);
+  const strengths = new Map(mode === 'semantic' ? [] : query.terms);
+  for (const [term, strength] of strengths) if (dateTerms.has(term)) strengths.set(term, strength * DATE_WORD_STRENGTH);
+  const typed = readTerms(app, shelves, strengths);
   const corrections = off.has('spelling') ? [] : findCorrections(app, shelves, query, typed);
   const terms = typed.map((term) => corrections.find(({ replaces }) => replaces === term.text)?.term ?? term);
   const wording = toWording(query, shelves, terms);
 
+  const perSession = bySession ? PER_SESSION_BY_SESSION : Math.max(PER_SESSION, limit);
+  const needed = limit * (bySession ? perSession : 2);
+  const gathering: Gathering = { app, wording, occasion, weights, perSession, depth: Math.max(DEPTH, needed) };
+  const gathered = new Candidates();
+  if (mode !== 'semantic') gatherByWords(gathering, gathered);
+  if (mode !== 'semantic' && !off.has('graph')) gatherByGraph(gathering, gathered);
+  if (query.words.every((word) => dateTerms.has(word) || ACTIVITY_WORD.test(word))) gatherByDate(gathering, gathered);
+  const nearness = meaning && findNearness(app, meaning, shelves, occasion.periods);
+  if (meaning && nearness) gatherByMeaning(gathering, meaning, nearness, gathered);
+
+  measureWords(wording, gathered.all(), countSessions(app, shelves), occasion.speaker);
+  if (meaning && nearness) measureMeaning(app, meaning, nearness, gathered.all());
+  const plausible = gathered.all().filter(isPlausible);
+  measureCircumstances(app, occasion, plausible);
+  const best = limitPerSession(scoreAndSort(plausible, weights), perSession).slice(0, Math.max(READ_DEPTH, needed));
+  measureText(app, wording, best);
+  scoreAndSort(best, weights);
+
+  const candidates = bySession ? pickBestOfSessions(best, weights) : best;
+  if (!off.has('variety')) spreadSessions(candidates);
+  demoteSuperseded(app, candidates);
+  return { candidates: sortByScore(candidates), weights, corrections };
+}
+
+function readOccasion(app: App, request: RankRequest, query: Query, off: ReadonlySet<string>) {
   const now = request.asOf ?? app.env.now();
   const dates = off.has('dates') ? [] : findDates(query.text, now);
+  const dateTerms = new Set<string>();
+  for (const { words } of dates) tokenize(words, app.segmenter, (term) => dateTerms.add(term));
   const occasion: Occasion = {
     now,
     periods: dates.flatMap(({ periods }) => periods),
-    asksAssistant: asksAssistant(query.text),
+    speaker: findSpeaker(query.text),
     currentProject: request.currentProject?.id,
   };
-  const perSession = request.bySession ? PER_SESSION / 2 : Math.max(PER_SESSION, limit);
-  const depth = Math.max(DEPTH, limit * (request.bySession ? perSession + 1 : 3));
-  const gathering: Gathering = { app, wording, occasion, weights, depth, perSession };
-
-  const gathered = new Candidates();
-  if (mode !== 'semantic') gatherByWords(gathering, gathered);
-  const byDate = isMostlyDate(app, query, dates) ? gatherByDate(gathering, gathered) : [];
-  if (!off.has('graph') && mode !== 'semantic') gatherByGraph(gathering, gathered);
-  const vouchedFor = new Set([...byDate, ...gathered.all().filter(({ measures }) => measures.linked)]);
-  const nearness = meaning && findNearness(app, meaning, shelves);
-  const byWords = new Set(gathered.all());
-  if (meaning && nearness) gatherByMeaning(gathering, meaning, nearness, gathered);
-
-  const all = gathered.all();
-  const askedTerms = measureWords(wording, all, countSessions(app, shelves));
-  const similarities = meaning && nearness && measureMeaning(app, meaning, nearness, all);
-  const similarityOf = (candidate: Candidate): number => similarities?.get(candidate) ?? -1;
-  const isHit = (one: Candidate): boolean =>
-    one.holdsWord ||
-    one.share >= SHARE.least ||
-    (one.share === 0 && byWords.has(one)) ||
-    vouchedFor.has(one) ||
-    similarityOf(one) >= SIMILARITY.least;
-  const plausible = all.filter(isHit);
-  measureCircumstances(app, occasion, plausible);
-
-  const rescore = (some: Candidate[]): Candidate[] => {
-    for (const candidate of some) candidate.score = weigh(candidate.measures, weights);
-    return sortByScore(some);
-  };
-  const best = limitPerSession(rescore(plausible), request.bySession ? 3 : perSession).slice(
-    0,
-    Math.max(READ_DEPTH, 3 * limit),
-  );
-  measureText(app, wording, best, askedTerms);
-  rescore(best);
-  if (!off.has('variety') && !request.bySession) spreadSessions(best);
-  demoteSuperseded(app, best);
-  sortByScore(best);
-
-  const isWeak = (one: Candidate): boolean =>
-    one.share + ((one.measures.termsAsked ?? 0) * wording.unit) / wording.mass < SHARE.sure &&
-    similarityOf(one) < SIMILARITY.sure &&
-    !byDate.includes(one);
-  const candidates = request.bySession ? limitPerSession(best, 1) : best;
-  return { candidates, weak: new Set(candidates.filter(isWeak)), weights, corrections };
+  return { occasion, dateTerms };
 }
 
-/** Whether the query asks about a time and hardly anything else. */
-function isMostlyDate(app: App, query: Query, dates: { words: string }[]): boolean {
-  if (dates.length === 0) return false;
-  const rest = new Set(query.words);
-  for (const { words } of dates) tokenize(words, app.segmenter, (term) => rest.delete(term));
-  return [...rest].every((word) =>
-    /^(work|happen|talk|discuss|chang|做|干|聊|说|讨论|工作|发生|事|事情|忙|天)$/.test(word),
-  );
+function scoreAndSort(candidates: Candidate[], weights: Weights): Candidate[] {
+  for (const candidate of candidates) candidate.score = weigh(candidate.measures, weights);
+  return sortByScore(candidates);
 }

@@ -3,6 +3,7 @@ import type { App } from '../app.ts';
 import { normalize } from '../text/normalize.ts';
 import { isCjkRun, splitWord } from '../text/words.ts';
 import { type Candidate, findNeighbour } from './candidates.ts';
+import { foldForPhrase } from './query.ts';
 import { readEntryText } from './shelves.ts';
 import type { Wording } from './words.ts';
 
@@ -11,27 +12,32 @@ const CHINESE_PASSAGE_CHARACTERS = 40;
 const READ_CHARACTERS = 8000;
 const PLACES_PER_TERM = 12;
 const LABEL = /^([^\s:]{1,30}(?: [^\s:]{1,20})?):(?!\/)/;
+const FIRST_PERSON = /\b(?:i|my|we|our)\b|我/;
+const ASKS_AMOUNT = /how (?:many|much|long|old|often)|多少|几[个次天点岁]/i;
+const TELLS_AMOUNT = /\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|twice)\b|[两三四五六七八九十百千万]/;
 const ASKS_WHEN = /\bwhen\b|how long|wh(?:at|ich) (?:date|year|month|day)|什么时候|何时|哪天|多久/i;
 const TELLS_WHEN =
   /\b(?:\w+day|tonight|tomorrow|ago|recently|since|(?:last|next|this) (?:week|month|year|night|morning|summer)|(?:19|20)\d\d|january|february|march|april|june|july|august|september|october|november|december)|[昨今明前去][天年晚]|[上下本][周个]|周[一二三四五六日]|\d月/;
 
-/** `askedTerms` gives the weight of the terms that only the turn before a candidate holds. */
-export function measureText(
-  app: App,
-  wording: Wording,
-  candidates: Candidate[],
-  askedTerms: ReadonlyMap<Candidate, number>,
-): void {
+export function measureText(app: App, wording: Wording, candidates: Candidate[]): void {
+  const { quotations } = wording.query;
   const asksWhen = ASKS_WHEN.test(wording.query.text);
+  const asksAmount = ASKS_AMOUNT.test(wording.query.text);
   for (const candidate of candidates) {
     const { shelf, id, measures } = candidate;
     const whole = readEntryText(app, shelf.kind, id);
     const text = normalize(whole.slice(0, READ_CHARACTERS)).toLowerCase();
-    const asked = askedTerms.get(candidate) ?? 0;
+    const asked = measures.termsBefore ?? 0;
     measures.termsAsked = asked > 0 && followsQuestion(app, candidate) ? asked : 0;
     measures.passage = candidate.share > 0 ? Math.min(weighBestPassage(text, wording), measures.coverage ?? 0) : 0;
+    if (quotations.length > 0) {
+      const folded = foldForPhrase(text);
+      measures.quotation = quotations.filter((phrase) => folded.includes(phrase.text)).length / quotations.length;
+    }
     measures.label = Number(hasLabel(text, wording));
     measures.tellsWhen = Number(asksWhen && TELLS_WHEN.test(text));
+    measures.tellsAmount = Number(asksAmount && TELLS_AMOUNT.test(text));
+    measures.firstPerson = Number(shelf.kind === 'memory' || FIRST_PERSON.test(text));
     measures.endsInQuestion = Number(/[?？]/.test(whole.trimEnd().slice(-1)));
   }
 }

@@ -1,6 +1,7 @@
 import type { App } from '../app.ts';
 import { AmlError, describeError } from '../errors.ts';
 import type { Project } from '../projects/projects.ts';
+import { isWeak } from './confidence.ts';
 import { takeExcerpt } from './excerpt.ts';
 import { type Hit, loadHit } from './hits.ts';
 import type { Meaning } from './meaning.ts';
@@ -74,14 +75,14 @@ export function searchByKeywords(app: App, request: SearchRequest): SearchResult
 function findHits(app: App, request: SearchRequest, query: Query, mode: Mode, meaning?: Meaning): SearchResult {
   const limit = request.limit ?? DEFAULT_LIMIT;
   return app.db.read(() => {
-    const { candidates, weak, weights, corrections } = rank(app, request, query, mode, limit, meaning);
+    const { candidates, weights, corrections } = rank(app, { ...request, mode, limit }, query, meaning);
     const terms = new Map([...query.terms, ...corrections.map(({ term }) => [term.text, 1] as const)]);
     const hits = candidates.slice(0, limit).flatMap((candidate): Hit[] => {
       const { shelf, id, score, measures } = candidate;
       const hit = loadHit(app, { kind: shelf.kind, id, score: Number(Math.max(score, 0.001).toFixed(3)) });
       if (!hit) return [];
       hit.text = takeExcerpt(hit.text, terms);
-      if (weak.has(candidate)) hit.weak = true;
+      if (isWeak(candidate)) hit.weak = true;
       if (request.explain) hit.explain = explainScore(measures, weights);
       return [hit];
     });

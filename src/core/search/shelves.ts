@@ -3,6 +3,7 @@ import { toMemoryClause } from '../memories/read.ts';
 import { FactTable } from '../text-index/facts.ts';
 import { type IndexScope, readTotals } from '../text-index/postings.ts';
 import type { EntryKind } from '../text-index/terms.ts';
+import type { Period } from './dates/calendar.ts';
 import type { SearchRequest } from './search.ts';
 
 /** One kind of entry as a search sees it. */
@@ -11,13 +12,16 @@ export interface Shelf extends IndexScope {
   /** How many entries lie in its projects, and their length together. */
   entries: number;
   length: number;
+  entriesOfAllProjects: number;
   /** Whether the entry passes the search's filters other than the project. */
   admits(id: number): boolean;
   /** False where `admits` lets everything pass. */
   isFiltered: boolean;
 }
 
-export function listKinds({ in: part, category, tags, project }: Omit<SearchRequest, 'query'>): EntryKind[] {
+const MAX_IN_PERIOD = 5000;
+
+function listKinds({ in: part, category, tags, project }: Omit<SearchRequest, 'query'>): EntryKind[] {
   const onlyMemories = part === 'memories' || category !== undefined || Boolean(tags?.length) || project === null;
   return [
     ...(part === 'history' ? [] : (['memory'] as const)),
@@ -50,6 +54,7 @@ export function openShelves(app: App, request: Omit<SearchRequest, 'query'>): Sh
     return {
       ...scope,
       ...readTotals(db, scope),
+      entriesOfAllProjects: readTotals(db, { kind }).entries,
       facts,
       isFiltered: kind === 'memory' || sessions !== undefined || Number.isFinite(since) || Number.isFinite(until),
       admits: (id) =>
@@ -69,6 +74,24 @@ export function listEntries({ db }: App, { kind, projects }: Shelf): number[] {
     JSON.parse(
       db.value<string>(`SELECT json_group_array(id) FROM ${table} WHERE project_id IS ?`, project || null) ?? '[]',
     ),
+  );
+}
+
+/** Ids spread evenly over a shelf of messages. A few may belong to no message. */
+export function sampleMessages(app: App, shelf: Shelf, count: number): number[] {
+  const ids = shelf.projects && listEntries(app, shelf).sort((a, b) => a - b);
+  const length = ids?.length ?? app.db.value<number>('SELECT max(id) FROM messages') ?? 0;
+  const places = Array.from({ length: count }, (_, index) => Math.floor((index * length) / count));
+  return places.map((place) => ids?.[place] ?? place + 1);
+}
+
+/** The messages of the sessions that overlap a period: the latest, where there are very many. */
+export function listInPeriod({ db }: App, { projects }: Shelf, period: Period): number[] {
+  return db.column(
+    `SELECT messages.id FROM sessions CROSS JOIN messages ON session_id = sessions.id
+     WHERE ended_at >= :start AND started_at < :end ${projects ? 'AND sessions.project_id = :project' : ''}
+     ORDER BY ended_at DESC LIMIT ${MAX_IN_PERIOD}`,
+    { ...period, project: projects?.[0] },
   );
 }
 

@@ -1,6 +1,8 @@
 import type { App } from '../app.ts';
+import type { Db } from '../store/db.ts';
 import { type PostingList, readPostings } from '../text-index/postings.ts';
 import type { Shelf } from './shelves.ts';
+import { listForms } from './word-forms.ts';
 
 /** A term of the query, with the entries that hold it. */
 export interface Term {
@@ -19,12 +21,13 @@ export interface Term {
 const PROBE = 1500;
 /** What a search may read in all, so that its cost does not grow with the history. */
 const POSTINGS_BUDGET = 60_000;
+const LARGE_PROJECT = 0.15;
 const MAX_TERMS = 400;
 /** In a store of a few entries every word would seem common. */
 const FEWEST_ENTRIES = 50;
 
-export function rarity(holders: number, among: number): number {
-  return Math.log(1 + (Math.max(among, holders, FEWEST_ENTRIES) - holders + 0.5) / (holders + 0.5));
+export function rarity(holders: number, among: number, fewest = FEWEST_ENTRIES): number {
+  return Math.log(1 + (Math.max(among, holders, fewest) - holders + 0.5) / (holders + 0.5));
 }
 
 /** Reads the rarest terms first. Past the budget, the commonest are read only for the newest entries. */
@@ -35,32 +38,39 @@ export function readTerms(
   budget = POSTINGS_BUDGET,
 ): Term[] {
   const entries = shelves.reduce((sum, shelf) => sum + shelf.entries, 0);
-  const terms = [...strengths]
-    .sort((a, b) => b[1] - a[1])
-    .slice(0, MAX_TERMS)
-    .map(([text, strength]): Term => {
-      const postings = shelves.map((shelf) => readPostings(db, shelf, text, PROBE));
-      const holders = shelves.reduce((sum, shelf, index) => sum + estimateHolders(shelf, postings[index] ?? []), 0);
-      return { text, strength, postings, holders, weight: strength * rarity(holders, entries) };
-    });
+  const read = (text: string, strength: number, newest?: number) => {
+    const readings = shelves.map((shelf) => readShelf(db, shelf, text, newest));
+    const holders = readings.reduce((sum, reading) => sum + reading.holders, 0);
+    const term = { text, strength, holders, postings: readings.map(({ lists }) => lists) };
+    const unread = readings.reduce((sum, reading) => sum + reading.unread, 0);
+    return { term: { ...term, weight: strength * rarity(holders, entries) }, unread };
+  };
+  const strongest = [...strengths].sort((a, b) => b[1] - a[1]).slice(0, MAX_TERMS);
+  const probes = strongest.map(([text, strength]) => read(text, strength, PROBE));
 
   let left = budget;
-  for (const term of terms.toSorted((a, b) => b.weight / b.holders - a.weight / a.holders)) {
-    if (term.holders > left || !term.postings.flat().some(({ ids }) => ids.length === PROBE)) continue;
-    term.postings = shelves.map((shelf) => readPostings(db, shelf, term.text));
-    term.holders = term.postings.flat().reduce((sum, { ids }) => sum + ids.length, 0);
-    term.weight = term.strength * rarity(term.holders, entries);
-    left -= term.holders;
+  for (const probe of probes.toSorted((a, b) => a.unread / a.term.weight - b.unread / b.term.weight)) {
+    if (probe.unread === 0 || probe.unread > left) continue;
+    left -= probe.unread;
+    probe.term = read(probe.term.text, probe.term.strength).term;
   }
-  return terms;
+  return probes.map(({ term }) => term);
 }
 
-/** A list that was cut short is taken to go on as densely as it began. */
-function estimateHolders(shelf: Shelf, lists: PostingList[]): number {
-  const estimate = lists.reduce((sum, { ids }) => {
-    if (ids.length < PROBE) return sum + ids.length;
+function readShelf(db: Db, shelf: Shelf, term: string, newest: number | undefined) {
+  const { kind, projects, facts } = shelf;
+  // FTS5 walks a project's whole list for each term. For a large project it is cheaper to sift the term's list here.
+  const sifts = projects !== undefined && shelf.entries > shelf.entriesOfAllProjects * LARGE_PROJECT;
+  const among = sifts || !projects ? shelf.entriesOfAllProjects : shelf.entries;
+  let [holders, unread] = [0, 0];
+  const lists = readPostings(db, sifts ? { kind } : shelf, listForms(term), newest).map(({ count, ids }) => {
+    const kept = sifts ? ids.filter((id) => projects.includes(facts.project(id))) : ids;
+    // A list that was cut short is taken to go on as densely as it began.
     const span = (ids[0] as number) - (ids.at(-1) as number) + 1;
-    return sum + Math.max(PROBE, (PROBE * shelf.entries) / span);
-  }, 0);
-  return Math.min(estimate, shelf.entries);
+    const whole = ids.length === newest ? Math.max(newest + 1, (newest * among) / span) : 0;
+    holders += whole ? Math.max(kept.length, (whole * shelf.entries) / among) : kept.length;
+    unread += whole;
+    return { count, ids: kept };
+  });
+  return { lists, holders: Math.min(holders, shelf.entries), unread };
 }

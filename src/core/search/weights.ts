@@ -25,52 +25,60 @@ type Weight = [signal: Signal, byWordsAlone: number, withMeaning: number];
 
 export const WEIGHTS = {
   /** BM25. This and the other sums over terms are divided by the root of the query's whole weight. */
-  bm25: ['words', 1.5, 0.6],
+  bm25: ['words', 1.5, 0.5],
   /** The same without regard to repeats or length. */
-  coverage: ['words', 0.8, 0.8],
+  coverage: ['words', 0.9, 0.75],
   /** Every word of the query is there. */
-  complete: ['words', 1, 2],
+  complete: ['words', 1, 1.5],
   /** The share of the query's identifiers that are there whole. */
-  names: ['names', 3, 3],
+  names: ['names', 2, 2],
   /** The same, where the query is little else. */
   onlyNames: ['names', 20, 30],
   /** Holds entities that the graph links to the query's. */
   linked: ['graph', 1, 1],
-  /** Terms that only the two turns before have, or only the turn after. */
-  termsBefore: ['neighbours', 0.9, 0.8],
-  termsAfter: ['neighbours', 0.5, 0.4],
+  /** Terms that it lacks, and the turn before has; or else the one before that; or else the one after. */
+  termsBefore: ['neighbours', 0.55, 0.45],
+  termsEarlier: ['neighbours', 1.2, 1],
+  termsAfter: ['neighbours', 0.8, 0.7],
   /** Terms of the question that this turn answers. */
-  termsAsked: ['neighbours', 1, 0.9],
-  sessionCoverage: ['session', 1.4, 1.1],
+  termsAsked: ['neighbours', 1.1, 0.9],
+  /** Terms anywhere in its session, and in the speaker's own words there. */
+  sessionTerms: ['session', 0.6, 0.6],
+  speakerTerms: ['session', 0.9, 0.5],
   /** The terms of the best short passage. */
-  passage: ['proximity', 0.7, 0.6],
+  passage: ['proximity', 0.7, 0.55],
+  /** The share of a question's quoted passages that it holds word for word. */
+  quotation: ['proximity', 2, 2],
   /** The text opens with a label that the query names: `auth: …`, `TypeError: …`, `Dana: …`. */
-  label: ['proximity', 2.4, 2],
+  label: ['proximity', 2.6, 2],
   /** Cosines are scaled so that 0 is unrelated and 1 the same. */
-  similarity: ['meaning', 0, 7],
+  similarity: ['meaning', 0, 7.5],
+  blandness: ['meaning', 0, -4],
   similarityBefore: ['neighbours', 0, 2],
-  similarityAfter: ['neighbours', 0, 1],
-  sessionSimilarity: ['session', 0, 8],
+  similarityAfter: ['neighbours', 0, 1.2],
+  sessionSimilarity: ['session', 0, 6.5],
   inPeriod: ['dates', 3, 3],
   /** The shorter the period, the more it says. */
-  inShortPeriod: ['dates', 3, 3],
-  nearPeriod: ['dates', 2.2, 2.4],
-  /** The query asks when, and the text names a time. */
-  tellsWhen: ['dates', 1, 0.8],
+  inShortPeriod: ['dates', 3.2, 3.5],
+  nearPeriod: ['dates', 3, 3.5],
   recent: ['recency', 1.5, 1.5],
   /** Its place in time among the candidates: of two statements, the later is more likely still true. */
-  newer: ['recency', 0.4, 0.4],
+  newer: ['recency', 0.2, 0.2],
   /** Written after `--as-of`. */
-  unwritten: ['recency', -4, -4],
+  unwritten: ['recency', -3.5, -3.5],
   /** Said by whom the query asks about: the person, unless it says "you". */
   speaker: ['voice', 1.3, 1.3],
   /** A recap or a subagent's turn. */
   secondHand: ['voice', -0.5, -0.5],
   action: ['voice', -1.5, -1.5],
-  opening: ['form', 1, 0.8],
-  scrap: ['form', -1, -1],
-  length: ['form', -0.6, -0.5],
-  endsInQuestion: ['form', -0.8, -0.8],
+  /** The query asks when, or how many, and the text names a time or a number. */
+  tellsWhen: ['form', 1.4, 1],
+  tellsAmount: ['form', 1.8, 1.7],
+  firstPerson: ['form', 0.6, 0.4],
+  opening: ['form', 0.7, 0.5],
+  scrap: ['form', -0.3, -0.2],
+  length: ['form', -0.9, -0.6],
+  endsInQuestion: ['form', -0.6, -0.75],
   memory: ['standing', 1.5, 1.5],
   pinned: ['standing', 1, 1],
   /** From -0.5 to 0.5. */
@@ -78,6 +86,8 @@ export const WEIGHTS = {
   currentProject: ['standing', 1.5, 1.5],
   /** How far it had to drop to lie below the memory that replaced what it says. */
   superseded: ['standing', -1, -1],
+  /** With `--by-session`: what the session's other matches add to its best. */
+  otherMatches: ['session', 1, 1],
   /** How far it had to drop so that its session does not crowd the list. */
   crowding: ['variety', -1, -1],
 } satisfies Record<string, Weight>;

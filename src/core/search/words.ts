@@ -1,12 +1,14 @@
 // What the text index alone can tell: which terms an entry, its neighbours and its session hold.
 import { isCjkRun } from '../text/words.ts';
+import type { Voice } from '../text-index/facts.ts';
 import { type Candidate, findNeighbour } from './candidates.ts';
 import type { Query } from './query.ts';
 import type { Shelf } from './shelves.ts';
 import { rarity, type Term } from './terms.ts';
 
 const K1 = 1.2;
-const B = 0.5;
+const B = 0.6;
+const FEWEST_SESSIONS = 20;
 
 export interface Wording {
   query: Query;
@@ -43,8 +45,7 @@ export function scoreAll({ query, shelves, terms, unit, averageLength }: Wording
   return scores;
 }
 
-/** Returns, for each candidate, the weight of the terms that only the turn just before it holds. */
-export function measureWords(wording: Wording, candidates: Candidate[], sessionCount: number): Map<Candidate, number> {
+export function measureWords(wording: Wording, candidates: Candidate[], sessionCount: number, speaker: Voice): void {
   const { query, shelves, terms, mass, unit, averageLength } = wording;
   const watched = shelves.map(() => new Set<number>());
   const tallies = candidates.map((candidate) => {
@@ -52,34 +53,43 @@ export function measureWords(wording: Wording, candidates: Candidate[], sessionC
     const [before = 0, earlier = 0, after = 0] = [-1, -2, 1].map((turns) => findNeighbour(shelf, id, turns));
     const place = shelves.indexOf(shelf);
     for (const each of [id, before, earlier, after]) watched[place]?.add(each);
-    const sums = { bm25: 0, coverage: 0, termsBefore: 0, termsAfter: 0, sessionCoverage: 0 };
-    return { candidate, place, before, earlier, after, sums, justBefore: 0, names: 0, words: 0 };
+    const sums = {
+      bm25: 0,
+      coverage: 0,
+      termsBefore: 0,
+      termsEarlier: 0,
+      termsAfter: 0,
+      sessionTerms: 0,
+      speakerTerms: 0,
+    };
+    return { candidate, place, before, earlier, after, sums, names: 0, words: 0 };
   });
 
   const words = new Set(query.words);
   for (const term of terms) {
-    const { counts, sessions } = locate(term, shelves, watched);
+    const { counts, sessions } = locate(term, shelves, watched, speaker);
     const weight = term.weight / unit;
-    const sessionWeight = (term.strength * rarity(sessions.size, sessionCount)) / unit;
+    const sessionWeight = (term.strength * rarity(sessions.size, sessionCount, FEWEST_SESSIONS)) / unit;
     const isStray = term.text.length === 1 && isCjkRun(term.text) && !words.has(term.text);
     for (const tally of tallies) {
       const { candidate, sums } = tally;
       const held = counts[tally.place] as Map<number, number>;
       const count = held.get(candidate.id);
-      if (count || sessions.has(candidate.session)) sums.sessionCoverage += sessionWeight;
-      if (count) {
-        sums.bm25 += weight * saturate(count, candidate.shelf.facts.length(candidate.id) / averageLength);
-        sums.coverage += weight;
-        candidate.share += term.weight / mass;
-        candidate.holdsWord ||= !isStray;
-        tally.names += Number(query.names.has(term.text));
-        tally.words += Number(words.has(term.text));
-      } else if (held.has(tally.before) || held.has(tally.earlier)) {
-        sums.termsBefore += weight;
-        if (held.has(tally.before)) tally.justBefore += weight;
-      } else if (held.has(tally.after)) {
-        sums.termsAfter += weight;
+      const bySpeaker = candidate.session === 0 && count ? true : sessions.get(candidate.session);
+      if (bySpeaker !== undefined) sums.sessionTerms += sessionWeight;
+      if (bySpeaker) sums.speakerTerms += sessionWeight;
+      if (!count) {
+        if (held.has(tally.before)) sums.termsBefore += weight;
+        else if (held.has(tally.earlier)) sums.termsEarlier += weight;
+        else if (held.has(tally.after)) sums.termsAfter += weight;
+        continue;
       }
+      sums.bm25 += sessionWeight * saturate(count, candidate.shelf.facts.length(candidate.id) / averageLength);
+      sums.coverage += weight;
+      candidate.share += term.weight / mass;
+      candidate.holdsWord ||= !isStray;
+      tally.names += Number(query.names.has(term.text));
+      tally.words += Number(words.has(term.text));
     }
   }
 
@@ -91,19 +101,20 @@ export function measureWords(wording: Wording, candidates: Candidate[], sessionC
       onlyNames: share * (query.names.size / (words.size || 1)) ** 2,
     });
   }
-  return new Map(tallies.map(({ candidate, justBefore }) => [candidate, justBefore]));
 }
 
-/** How often each watched entry holds the term, and which sessions hold it at all. */
-function locate(term: Term, shelves: Shelf[], watched: Set<number>[]) {
-  const sessions = new Set<number>();
+/** How often each watched entry holds the term; and which sessions hold it, and whether in the speaker's own words. */
+function locate(term: Term, shelves: Shelf[], watched: Set<number>[], speaker: Voice) {
+  const sessions = new Map<number, boolean>();
   const counts = shelves.map(({ kind, facts }, place) => {
     const wanted = watched[place] as Set<number>;
     const held = new Map<number, number>();
     for (const { count, ids } of term.postings[place] ?? []) {
       for (const id of ids) {
         if (wanted.has(id)) held.set(id, count);
-        if (kind !== 'memory') sessions.add(facts.session(id));
+        if (kind === 'memory') continue;
+        const session = facts.session(id);
+        if (!sessions.get(session)) sessions.set(session, facts.voice(id) === speaker);
       }
     }
     return held;

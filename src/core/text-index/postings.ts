@@ -30,9 +30,12 @@ function matchIds(db: Db, scope: IndexScope, expression: string, newest?: number
   );
 }
 
-/** With `newest`, each list holds at most that many ids: the highest, in descending order. */
-export function readPostings(db: Db, scope: IndexScope, term: string, newest?: number): PostingList[] {
-  return FREQUENCY_STEPS.map((count) => ({ count, ids: matchIds(db, scope, quote(toToken(term, count)), newest) }));
+/** The entries that hold any of the forms of a term. With `newest`, each list holds at most that many ids: the highest, in descending order. */
+export function readPostings(db: Db, scope: IndexScope, forms: string[], newest?: number): PostingList[] {
+  return FREQUENCY_STEPS.map((count) => ({
+    count,
+    ids: matchIds(db, scope, anyOf(forms.map((form) => toToken(form, count))), newest),
+  }));
 }
 
 /** Those of the terms that some entry holds once or twice, which is nearly all that it holds at all. */

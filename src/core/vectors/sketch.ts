@@ -3,7 +3,7 @@
 // lean the same way, and their own signs would say little. The query keeps its full precision.
 //
 // Layout: centre (float32 × dimensions); ids (uint32), scales and offsets (float32), one for each vector; then the bits.
-import { dot } from '../embed/embedder.ts';
+import { average, dot } from '../embed/embedder.ts';
 
 export interface SketchedVector {
   id: number;
@@ -30,9 +30,12 @@ export function drawSketch(entries: SketchedVector[], dimensions: number): Buffe
   const words = wordsFor(dimensions);
   const sketch = Buffer.alloc(4 * (dimensions + entries.length * (3 + words)));
   const { centre, ids, scales, offsets, bits } = viewSketch(sketch, dimensions);
-  for (const { vector } of entries) {
-    for (let i = 0; i < dimensions; i++) (centre[i] as number) += (vector[i] as number) / entries.length;
-  }
+  centre.set(
+    average(
+      entries.map(({ vector }) => vector),
+      dimensions,
+    ),
+  );
   for (const [row, { id, vector }] of entries.entries()) {
     let [squares, sizes, centreByRest, centreBySigns] = [0, 0, 0, 0];
     for (let i = 0; i < dimensions; i++) {

@@ -1,3 +1,4 @@
+import { average } from '../embed/embedder.ts';
 import { AmlError } from '../errors.ts';
 import type { Db } from '../store/db.ts';
 import { readMark, writeMark } from '../store/marks.ts';
@@ -73,6 +74,15 @@ export function redrawSketches(db: Db): void {
       db.run('UPDATE vector_blocks SET sketch = ? WHERE block = ?', drawSketch(entries, dimensions), block);
     });
   }
+}
+
+/** The mean of these messages' first vectors. */
+export function averageVectors(db: Db, { dimensions }: VectorSpace, ids: number[]): Float32Array {
+  const sql = 'SELECT data FROM message_vectors WHERE id IN (SELECT value FROM json_each(?))';
+  const vectors = db
+    .column<Buffer>(sql, JSON.stringify(ids))
+    .flatMap((data) => decodeVectors(data, dimensions)[0] ?? []);
+  return average(vectors, dimensions);
 }
 
 /** How many entries of a kind have vectors. */
