@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { Option } from 'commander';
 import type { App } from '../../core/app.ts';
 import { describeError, UsageError } from '../../core/errors.ts';
-import { asText, parseObject } from '../../core/json.ts';
+import { asText, type JsonObject, parseObject } from '../../core/json.ts';
 import { findProject } from '../../core/projects/identify.ts';
 import { resolveProjectScope } from '../../core/projects/resolve.ts';
 import { isNews } from '../../core/search/readiness.ts';
@@ -40,13 +40,16 @@ export default function define(command: Command, cli: Cli): void {
     .option('--by-session', 'the best hit of each session')
     .option('--as-of <time>', '"now" for relative dates and recency')
     .option('--explain', 'show each signal’s part in a hit’s score')
-    .option('--batch', 'read JSON Lines of {id?, query, project?, asOf?} and reply a line each')
+    .option(
+      '--batch',
+      'read JSON Lines of {id?, query, project?, asOf?} and reply a line each; or take each argument as a query',
+    )
     .action(async (words: string[], options: Options) => {
-      if (Boolean(options.batch) === words.length > 0) {
-        throw new UsageError('Give either the words to look for or --batch.', 'See: aml search --help');
+      if (!options.batch && words.length === 0) {
+        throw new UsageError('Give the words to look for, or --batch.', 'See: aml search --help');
       }
       const app = await cli.openFresh();
-      if (options.batch) return searchEachLine(app, options);
+      if (options.batch) return searchEach(app, await readRequests(words), options);
       const result = await search(app, toRequest(app, words.join(' '), options));
       printData(options, result, () => formatHits(app, result));
       for (const [typed, found] of Object.entries(result.corrections ?? {})) {
@@ -71,12 +74,17 @@ function toRequest(app: App, query: string, { project, since, until, asOf, ...op
   };
 }
 
-async function searchEachLine(app: App, options: Options): Promise<void> {
-  const lines = (await readStdin('Pipe JSON Lines in.')).split('\n').filter((line) => line.trim());
+/** Each argument as a query of its own, or else the lines of stdin; undefined for a line that is no JSON object. */
+async function readRequests(words: string[]): Promise<(JsonObject | undefined)[]> {
+  if (words.length > 0) return words.map((query, index) => ({ id: index + 1, query }));
+  const lines = (await readStdin('Pipe JSON Lines in.')).split('\n');
+  return lines.filter((line) => line.trim()).map(parseObject);
+}
+
+async function searchEach(app: App, records: (JsonObject | undefined)[], options: Options): Promise<void> {
   let notice: string | undefined;
-  for (const line of lines) {
+  for (const record of records) {
     const startedAt = performance.now();
-    const record = parseObject(line);
     const id = record?.id ?? null;
     try {
       if (typeof record?.query !== 'string') throw new UsageError('Expected a JSON object with a string "query".');

@@ -5,7 +5,6 @@ import { ingest } from '../ingest/ingest.ts';
 import { READERS } from '../ingest/readers.ts';
 import { Run } from '../memories/journal.ts';
 import { resolveOrAddProject } from '../projects/resolve.ts';
-import { deriveAfterIngest } from '../search/derived.ts';
 import type { Detected } from './detect.ts';
 import { restoreSession } from './history-exchange.ts';
 import { restoreProposal, restoreTombstone } from './ledger-exchange.ts';
@@ -70,7 +69,6 @@ export async function importSources(
   } finally {
     if (dryRun && app.db.sqlite.inTransaction) app.db.sqlite.exec('ROLLBACK');
   }
-  if (!dryRun && run.id !== null) deriveAfterIngest(app);
   return { run: dryRun ? null : run.id, dryRun, ...addUp(sources), sources };
 }
 
