@@ -24,7 +24,7 @@ export function changeSettings(cli: Cli, name: string, direction: Direction, opt
   const describeChange = (change: FileChange): string => {
     const what = [...new Set(change.entries.map(nameEntry))].join(' and ');
     const line = `${options.dryRun ? verbs.planned : verbs.done} ${what} ${verbs.place} ${shortenPath(cli.env, change.file)}`;
-    if (options.dryRun) return direction === 'install' ? `${line}:\n${indent(showEntries(change))}` : line;
+    if (options.dryRun) return direction === 'install' ? [line, ...showEntries(change)].join('\n') : line;
     return change.backup ? `${line} ${paint('dim', `(backup: ${shortenPath(cli.env, change.backup)})`)}` : line;
   };
   // The files themselves are never printed: they may hold the user's keys.
@@ -37,17 +37,17 @@ export function changeSettings(cli: Cli, name: string, direction: Direction, opt
   }
 }
 
-function nameEntry({ type }: SettingsEntry): string {
-  return { hooks: 'aml’s hooks', json: 'aml’s MCP server', toml: 'aml’s MCP server', text: 'aml’s part' }[type];
+function nameEntry(entry: SettingsEntry): string {
+  if (entry.type === 'hooks') return 'aml’s hooks';
+  if (entry.type === 'text') return 'aml’s code';
+  return /^mcp/.test(entry.at[0] ?? '') ? 'aml’s MCP server' : entry.at.join('.');
 }
 
-function showEntries({ entries }: FileChange): string {
+function showEntries({ entries }: FileChange): string[] {
   const lines = entries.flatMap((entry) => {
-    if (entry.type === 'hooks')
-      return Object.entries(entry.groups).map(([event, group]) => `${event}: ${JSON.stringify(group)}`);
-    return entry.type === 'text'
-      ? entry.add('').trimEnd().split('\n').slice(0, 5)
-      : `${entry.at.join('.')}: ${JSON.stringify(entry.value)}`;
+    if (entry.type === 'text') return [];
+    const values = entry.type === 'hooks' ? entry.groups : { [entry.at.join('.')]: entry.value };
+    return Object.entries(values).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
   });
-  return plain(lines.join('\n'));
+  return lines.map((line) => indent(plain(line)));
 }

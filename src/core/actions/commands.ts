@@ -4,7 +4,7 @@ const PIECE = /"(?:[^"\\]|\\[\s\S])*"|'[^']*'|\\[\s\S]|\d?>&\d|&&|\|\||[;|\n]|[^
 /** Of its text only the first line is kept, which for a commit is the subject. */
 const HERE_DOCUMENT = /("\$\(cat )?<<-? ?['"]?(\w+)['"]?[^\n]*\n([^\n]*)[\s\S]*?(?:\n\s*\2\b(?:\n\s*\)")?|$)/g;
 const LOOKING_AROUND =
-  /^(?:(?:ls|ll|cat|head|tail|less|grep|rg|ag|find|fd|tree|wc|nl|pwd|cd|pushd|popd|echo|printf|which|type|file|stat|du|df|diff|sort|uniq|awk|jq|cut|tr|xxd|date|sleep|ps|env|export|set|test|true|false|command|for|do|done|if|then|else|fi|while|aml|Get-\w+)(?:\s|$)|sed (?!-i)|git (?:-C \S+ |--no-pager )*(?:add|fetch|status|log|diff|show|branch|blame|grep|ls-|rev-|remote|merge-base|stash list|worktree list|config)|gh api |gh \w+ (?:view|list|diff|checks)|[#[({}]|\w+=\S*$|\w+=\$\(|\S+ --(?:help|version)$)/;
+  /^(?:(?:ls|ll|cat|head|tail|less|grep|rg|ag|find|fd|tree|wc|nl|pwd|cd|pushd|popd|echo|printf|which|type|file|stat|du|df|diff|sort|uniq|awk|jq|cut|tr|xxd|date|sleep|ps|export|set|test|true|false|command|for|do|done|if|then|else|fi|while|aml|Get-\w+)(?:\s|$)|env$|sed (?!-i)|git (?:-C \S+ |--no-pager )*(?:add|fetch|status|log|diff|show|branch|blame|grep|ls-|rev-|remote|merge-base|stash list|worktree list|config)|gh api |gh \w+ (?:view|list|diff|checks)|[#[({}]|\w+=\S*$|\w+=\$\(|\S+ --(?:help|version)$)/;
 /** Useful once, and no part of how a project is built or run. */
 const ONE_OFF =
   /^(?:git|gh|mkdir|rm|mv|cp|touch|chmod|ln|sed|perl|kill|pkill|curl|wget|open|tee|apply_patch)\s|\s-[ce]\s|<<|\/tmp\//;
@@ -46,12 +46,17 @@ export function listTasks(line: string): string[] {
   return listDeeds(line).filter((command) => command.length <= LONGEST_TASK && !ONE_OFF.test(command));
 }
 
-/** Whether `later` is the same command, or has most of its words: `python3 app.py` after `python app.py`. */
+/** Whether `later` runs what `earlier` ran: with other flags, more widely, or as `python3` in place of `python`. */
 export function isRetry(earlier: string, later: string): boolean {
-  const split = (line: string): string[] =>
-    simplifyCommand(line)
-      .replaceAll(/(?<=[a-z])[\d.]+(?= )/g, '')
-      .split(/\s+/);
-  const [before, after] = [split(earlier), new Set(split(later))];
-  return before.filter((word) => after.has(word)).length / before.length > 0.7;
+  const split = (command: string): string[] =>
+    command.split(/\s+/).filter((word) => !/^(-|\w+=|env$|sudo$)/.test(word));
+  const repeats = ([program, ...before]: string[], [other, ...after]: string[]): boolean => {
+    if (program !== other) return before.length > 0 && before.join() === after.join();
+    const covers = (word: string): boolean => after.includes(word) || after.includes('./...');
+    const isWider = after.length > 0 && after.every((word, at) => before[at]?.startsWith(word));
+    return isWider || before.every(covers);
+  };
+  // In `build && test` it is not known which one failed, so the last has to pass.
+  const [failed, ran] = [splitCommand(simplifyCommand(earlier)).at(-1) ?? '', splitCommand(simplifyCommand(later))];
+  return ran.some((command) => repeats(split(failed), split(command)));
 }

@@ -19,6 +19,8 @@ export interface Usage extends Origin {
 
 const DEFAULT_LIMIT = 5;
 const STEPS_READ = 5000;
+/** A command that scores this many times less than the best merely mentions the words. */
+const LEAD = 12;
 /** What people call a job, and what its commands are called. */
 const SYNONYMS = [
   'test 测试 单测 pytest vitest jest rspec',
@@ -35,11 +37,18 @@ const SYNONYMS = [
 ].map((line) => line.split(' '));
 const FILLER = /^(run|command|use|here|project|check)$/;
 
-/** The commands that have all of these words, those that worked most often first. */
+/** The commands that have these words, or else one of them, those that worked most often first. */
 export function findUsages(app: App, words: string, scope: ActionScope = {}): Usage[] {
   const wanted = toAlternatives(words);
   if (wanted.length === 0)
     throw new UsageError('There are no words to look for.', 'Name a job or a tool: aml how test');
+  const usages = findWithAll(app, wanted, scope);
+  if (usages.length > 0 || wanted.length === 1) return usages;
+  const partial = wanted.slice(0, 4).map((word) => findWithAll(app, [word], scope));
+  return partial.find(([first]) => first && !isLookingAround(first.command)) ?? [];
+}
+
+function findWithAll(app: App, wanted: string[][], scope: ActionScope): Usage[] {
   const steps = app.db.all<Step>(
     `SELECT ${STEP_COLUMNS} FROM actions WHERE ${inProject(scope)} AND kind = 'command'
        AND EXISTS (SELECT 1 FROM json_each(:words) WHERE instr(lower(target), value))
@@ -55,6 +64,7 @@ export function findUsages(app: App, words: string, scope: ActionScope = {}): Us
   return [...runs]
     .map(([command, own]) => ({ command, own, score: rate(command, own, wanted) }))
     .sort((a, b) => b.score - a.score)
+    .filter(({ score }, _, [best]) => score >= Math.min((best?.score ?? 0) / LEAD, best?.score ?? 0))
     .slice(0, scope.limit ?? DEFAULT_LIMIT)
     .map(({ command, own }) => {
       const last = own[0] as Step;

@@ -56,6 +56,7 @@ export type SettingsEntry = { file: string } & (
   /** Groups by event, under `hooks`, beside the user's own. */
   | { type: 'hooks'; groups: Record<string, JsonObject[]> }
   | { type: 'toml'; at: string[]; value: JsonObject }
+  | { type: 'yaml'; at: [section: string, key: string]; value: string }
   /** Any other file. Both get its text, empty if there is none, and give the new text; an empty one deletes it. */
   | { type: 'text'; add(text: string): string; remove(text: string): string }
 );

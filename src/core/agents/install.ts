@@ -7,6 +7,7 @@ import { toIso } from '../time.ts';
 import type { Agent, SettingsEntry } from './agent.ts';
 import { addHooks, removeHooks, removeJson, setJson } from './edit-json.ts';
 import { removeTable, setTable } from './edit-toml.ts';
+import { removeYaml, setYaml } from './edit-yaml.ts';
 import type { Installation } from './self.ts';
 
 export interface FileChange {
@@ -83,6 +84,7 @@ function keepConventions(original: string, edit: (text: string) => string): stri
 
 function addEntry(text: string, entry: SettingsEntry): string {
   if (entry.type === 'text') return entry.add(text);
+  if (entry.type === 'yaml') return setYaml(text, entry.at, entry.value);
   if (entry.type === 'toml') return setTable(text, entry.at, entry.value);
   const json = text.trim() ? text : '{}\n';
   return entry.type === 'hooks' ? addHooks(json, entry.groups) : setJson(json, entry.at, entry.value);
@@ -91,6 +93,7 @@ function addEntry(text: string, entry: SettingsEntry): string {
 function removeEntry(text: string, entry: SettingsEntry): string {
   if (!text.trim()) return text;
   if (entry.type === 'text') return entry.remove(text);
+  if (entry.type === 'yaml') return removeYaml(text, entry.at, entry.value);
   if (entry.type === 'toml') return removeTable(text, entry.at);
   return entry.type === 'hooks' ? removeHooks(text) : removeJson(text, entry.at);
 }

@@ -5,12 +5,13 @@ import { isStopTerm } from '../text/stop-words.ts';
 import { isCjkRun, splitWord, WORD_OR_CJK_RUN } from '../text/words.ts';
 import { isCommonTerm } from './common-words.ts';
 
-/** A word of the prompt. */
+/** A word of the prompt, or two that follow each other. */
 export interface Clue {
   /** As it was typed, and as the index has it. */
   word: string;
   term: string;
   weight: number;
+  isPair?: boolean;
 }
 
 export interface Evidence {
@@ -23,43 +24,61 @@ export interface Evidence {
   strongest: number;
 }
 
-export const WEIGHT = { common: 0.3, word: 1, name: 1.5 } as const;
-const MOST_CLUES = 24;
+export const WEIGHT = { common: 0.3, pair: 0.85, word: 1, name: 1.5, identifier: 2 } as const;
+const MOST_CLUES = 40;
 const PASSAGE_CHARACTERS = 320;
 const PASSAGES_READ = 40;
 
 export function findClues(prompt: string, segmenter: Segmenter): Clue[] {
   const tokens = normalize(prompt).match(WORD_OR_CJK_RUN) ?? [];
-  const runs = tokens.filter(isCjkRun);
-  const words = [
-    ...tokens.filter((token) => !isCjkRun(token)),
-    ...(runs.length > 0 ? segmenter.cut(runs.join(' ')) : []),
-  ];
+  const cut = tokens.some(isCjkRun) ? segmenter.cut(tokens.filter(isCjkRun).join(' ')).join('\n').split('\n \n') : [];
+  const words = tokens.flatMap((token) => (isCjkRun(token) ? (cut.shift()?.split('\n') ?? []) : token));
   const clues = new Map<string, Clue>();
+  let previous: Clue | undefined;
   for (const word of words) {
-    const term = isCjkRun(word) ? word : (splitWord(word)[0] ?? '');
-    if (term.length > 1 && !isStopTerm(term)) clues.set(term, { word, term, weight: weigh(word, term) });
+    const term = toTerm(word);
+    const clue = term && !isStopTerm(term) ? { word, term, weight: weigh(word, term) } : undefined;
+    if (clue) clues.set(term, clue);
+    const pair = clue && previous && toPair(previous, clue);
+    if (pair) clues.set(pair.term, pair);
+    previous = clue;
   }
   return [...clues.values()].sort((a, b) => b.weight - a.weight).slice(0, MOST_CLUES);
 }
 
+const toTerm = (word: string): string => (isCjkRun(word) ? word : (splitWord(word)[0] ?? ''));
+
 function weigh(word: string, term: string): number {
-  if (isCommonTerm(term) || /^\d{1,3}$/.test(word) || word.includes("'")) return WEIGHT.common;
-  const isName = isCjkRun(word) ? word.length > 3 : /[a-z][A-Z]|[_./\d]/.test(word);
-  return isName ? WEIGHT.name : WEIGHT.word;
+  if (term.length === 1 || isCommonTerm(term) || /^\d{1,3}$|'/.test(word)) return WEIGHT.common;
+  if (isCjkRun(word)) return word.length > 3 ? WEIGHT.name : WEIGHT.word;
+  if (word.length > 5 && /[a-z][A-Z]|\w_\w/.test(word)) return WEIGHT.identifier;
+  return /[a-z][A-Z]|[_./\d]/.test(word) ? WEIGHT.name : WEIGHT.word;
+}
+
+/** Two words in the same order say more than each alone, and mend a Chinese word that the dictionary lacks. */
+function toPair(first: Clue, second: Clue): Clue | undefined {
+  const isChinese = isCjkRun(first.term) && isCjkRun(second.term);
+  const isPlain = first.weight + second.weight < WEIGHT.word;
+  if (isPlain && !(isChinese && [first, second].some(({ term }) => term.length === 1))) return undefined;
+  const joint = isChinese ? '' : ' ';
+  const [word, term] = [first.word + joint + second.word, first.term + joint + second.term];
+  return isCommonTerm(term) || isStopTerm(term) ? undefined : { word, term, weight: WEIGHT.pair, isPair: true };
 }
 
 /** A long text shares words with anything, so they count only where they stand close together. */
 export function weighEvidence(clues: Clue[], text: string): Evidence {
-  const total = clues.reduce((sum, { weight }) => sum + weight, 0);
+  const sum = (some: Clue[]): number => some.reduce((total, { weight }) => total + weight, 0);
+  const total = sum(clues.filter(({ isPair }) => !isPair));
   let best: Evidence = { passage: '', weight: 0, coverage: 0, strongest: 0 };
   for (const passage of splitPassages(text)) {
     const plain = normalize(passage);
-    const terms = new Set(
-      (plain.match(WORD_OR_CJK_RUN) ?? []).flatMap((token) => (isCjkRun(token) ? [] : splitWord(token))),
-    );
-    const shared = clues.filter(({ term }) => (isCjkRun(term) ? plain.includes(term) : terms.has(term)));
-    const weight = shared.reduce((sum, clue) => sum + clue.weight, 0);
+    const tokens = plain.match(WORD_OR_CJK_RUN) ?? [];
+    const terms = new Set(tokens.flatMap((token) => (isCjkRun(token) ? [] : splitWord(token))));
+    const sequence = tokens.map(toTerm).join(' ');
+    const has = ({ term, isPair }: Clue): boolean =>
+      isPair ? sequence.includes(term) : term.length > 1 && (isCjkRun(term) ? plain.includes(term) : terms.has(term));
+    const shared = clues.filter(has);
+    const weight = sum(shared);
     if (weight > best.weight) best = { passage, weight, coverage: weight / total, strongest: shared[0]?.weight ?? 0 };
   }
   return best;

@@ -34,6 +34,7 @@ export interface Recall {
 }
 
 const PROMPT_CHARACTERS = 1200;
+const QUERY_WORDS = 16;
 const CANDIDATES = 12;
 const MOST_MEMORIES = 3;
 const MOST_MESSAGES = 2;
@@ -48,7 +49,7 @@ export function toMemoryKey(id: number): string {
 export function recallForPrompt(app: App, request: RecallRequest): Recall {
   const prompt = dropMiddle(keepTypedText(request.prompt), PROMPT_CHARACTERS);
   const clues = namesTask(prompt) ? findClues(prompt, app.segmenter) : [];
-  const found = clues.some(({ weight }) => weight >= WEIGHT.word) ? findRelevant(app, request, clues) : [];
+  const found = clues.some(isTelling) ? findRelevant(app, request, clues) : [];
   const told = new Set(request.told);
   const fresh = found.filter(({ hit }) => !told.has(toKey(hit)));
   const lines =
@@ -61,11 +62,18 @@ export function recallForPrompt(app: App, request: RecallRequest): Recall {
   };
 }
 
+const isTelling = ({ weight, isPair, word }: Clue): boolean =>
+  weight >= WEIGHT.word || (isPair === true && !word.includes(' '));
+
 type Finding = Evidence & { hit: Hit };
 
 function findRelevant(app: App, request: RecallRequest, clues: Clue[]): Finding[] {
   const project = request.project === undefined ? (findProject(app, request.folder) ?? null) : request.project;
-  const query = clues.flatMap(({ word, weight }) => (weight >= WEIGHT.word ? word : [])).join(' ');
+  const query = clues
+    .filter(isTelling)
+    .slice(0, QUERY_WORDS)
+    .map(({ word }) => word)
+    .join(' ');
   const judge = (where: 'memories' | 'history', isEligible: (hit: Hit) => boolean): Finding[] => {
     const { hits } = searchByKeywords(app, { query, project, in: where, limit: CANDIDATES });
     const findings = hits
@@ -88,9 +96,9 @@ function findRelevant(app: App, request: RecallRequest, clues: Clue[]): Finding[
 
 /** There is far more talk than memory, and so far more chance overlap. */
 function isStrong({ hit, weight, coverage, strongest }: Finding): boolean {
-  if (strongest < WEIGHT.word) return false;
-  if (hit.type !== 'memory') return weight >= 3 && coverage >= 0.6;
-  return (weight >= 2 && coverage >= 0.3) || weight >= 3.5 || coverage >= 0.6;
+  if (strongest < WEIGHT.pair) return false;
+  if (hit.type !== 'memory') return weight >= 4 && coverage >= 0.7;
+  return strongest >= WEIGHT.identifier || weight >= 4 || (weight >= 2 && coverage >= 0.35) || coverage >= 0.65;
 }
 
 function timeOf(hit: Hit): number {

@@ -9,7 +9,7 @@ import { type Calls, joinParts, translateCall, translateOutput } from './tools.t
 /** What must be remembered from one reading of a file to the next. */
 type State = Calls & {
   session?: SessionEvent;
-  /** Of the last record: the first generation has only one time, in its header. */
+  /** Of the last record. */
   time?: number;
   subagent?: string;
   /**
@@ -41,14 +41,16 @@ export function openingEvents(cursor: Cursor): SessionEvent[] {
 export function* translateRecord(record: JsonObject, line: number, rollout: Rollout): Generator<TranscriptEvent> {
   rollout.cursor.state ??= {};
   const state: State = rollout.cursor.state;
-  state.time = asTime(record.timestamp) ?? (state.time ?? 0) + 1;
+  const stamp = asTime(record.timestamp) ?? 0;
+  // Records that share a time, or have none, keep their order.
+  state.time = Math.max(stamp, (state.time ?? 0) + 1);
   const payload = asObject(record.payload);
   if (!state.session) {
     const isHeader = record.type === 'session_meta' || (record.type === undefined && asText(record.id));
     yield openSession(isHeader ? asObject(record.payload ?? record) : {}, rollout, state);
     if (isHeader) return;
   }
-  yield* followReplay(state, payload);
+  yield* followReplay(state, payload, stamp);
   if (state.replay?.isKnown) return;
   if (record.type === 'event_msg') yield* translateEvent(payload, line, state);
   else if (record.type === 'response_item') yield* translateItem(payload, line, state);
@@ -84,8 +86,8 @@ function openSession(meta: JsonObject, { path, hasRollout }: Rollout, state: Sta
   return state.session;
 }
 
-function* followReplay(state: State, { type, turn_id: turn }: JsonObject): Generator<TranscriptEvent> {
-  const { replay, time = 0 } = state;
+function* followReplay(state: State, { type, turn_id: turn }: JsonObject, time: number): Generator<TranscriptEvent> {
+  const { replay } = state;
   if (!replay) return;
   // Ids of version 7 sort by time, so a later one names a turn of the fork's own.
   const isOwnTurn = type === 'task_started' && /^[\da-f-]{14}7/.test(String(turn)) && String(turn) > replay.own;
