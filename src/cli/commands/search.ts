@@ -11,6 +11,7 @@ import { hasHistory } from '../../core/store/stats.ts';
 import { redact } from '../../core/text/redact.ts';
 import { parseMoment } from '../../core/time.ts';
 import type { Cli } from '../cli.ts';
+import { plain } from '../format.ts';
 import { formatHits } from '../format-hits.ts';
 import { readStdin } from '../input.ts';
 import { describe, type JsonOption, toCount, toTags } from '../options.ts';
@@ -20,6 +21,7 @@ type Written = 'project' | 'since' | 'until' | 'asOf';
 
 interface Options extends JsonOption, Omit<SearchRequest, 'query' | Written>, Partial<Record<Written, string>> {
   batch?: boolean;
+  summarize?: boolean;
 }
 
 export default function define(command: Command, cli: Cli): void {
@@ -51,7 +53,12 @@ export default function define(command: Command, cli: Cli): void {
       const app = await cli.openFresh();
       if (options.batch) return searchEach(app, await readRequests(words), options);
       const result = await search(app, toRequest(app, words.join(' '), options));
-      printData(options, result, () => formatHits(app, result));
+      const answer = options.summarize
+        ? await (await import('../../core/llm/summarise-hits.ts')).summariseHits(app, result.query, result.hits)
+        : undefined;
+      const lead = answer?.summary ? `${plain(answer.summary)}\n\n` : '';
+      printData(options, { ...result, summary: answer?.summary }, () => lead + formatHits(app, result));
+      if (answer?.warning) printNote(answer.warning);
       for (const [typed, found] of Object.entries(result.corrections ?? {})) {
         printNote(`Nothing has "${typed}", so "${found}" was searched for.`);
       }
