@@ -16,10 +16,20 @@ export function toIso(time: number | null): string | null {
   return time === null ? null : new Date(time).toISOString();
 }
 
+/** `20260317T093000000Z`, which is safe in a file name and sorts by time. */
+export function toFileStamp(time: number): string {
+  return toIso(time).replaceAll(/[-:.]/g, '');
+}
+
 /** The day in the local time zone, as `2026-03-17`. */
 export function toLocalDay(time: number | string): string {
   const date = new Date(time);
   return new Date(date.getTime() - date.getTimezoneOffset() * MINUTE).toISOString().slice(0, 10);
+}
+
+/** The time of day in the local time zone, as `09:30`. */
+export function toLocalTime(time: number | string): string {
+  return new Date(time).toTimeString().slice(0, 5);
 }
 
 /** Milliseconds in `30d`, `60m` or `7d12h`. */

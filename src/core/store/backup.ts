@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import type { App } from '../app.ts';
 import { resolvePath } from '../environment.ts';
 import { AmlError } from '../errors.ts';
-import { toIso } from '../time.ts';
+import { toFileStamp } from '../time.ts';
 
 export interface Backup {
   file: string;
@@ -12,7 +12,7 @@ export interface Backup {
 
 /** A dated file name in `folder`. The label says who made the backup, so that each can thin out its own. */
 export function nameBackup(app: App, label = 'aml', folder = app.paths.backups): string {
-  return join(folder, `${label}-${toIso(app.env.now()).replaceAll(/[-:.]/g, '')}.db`);
+  return join(folder, `${label}-${toFileStamp(app.env.now())}.db`);
 }
 
 /** Writes a consistent copy of the store to a new file, or into a folder. Other processes may go on writing. */

@@ -17,9 +17,11 @@ interface Header {
 /** Brings a store to the current format. One from a newer aml, or another program's, is refused untouched. */
 export function migrate(db: Db, paths: Paths, lockWaitMs: number): void {
   const version = readVersion(db, paths);
+  // A backup that was copied into the store's place is not in WAL mode either.
+  if (version === 0 || (paths.db === join(paths.home, 'aml.db') && db.value('PRAGMA journal_mode') !== 'wal'))
+    enableWal(db, lockWaitMs);
   if (version === MIGRATIONS.length) return;
-  if (version === 0) enableWal(db, lockWaitMs);
-  else backUpBeforeMigrating(db, paths, version);
+  if (version > 0) backUpBeforeMigrating(db, paths, version);
   db.write(() => {
     // Another process may have done the work while this one waited for the lock.
     for (const migration of MIGRATIONS.slice(readVersion(db, paths))) db.sqlite.exec(migration);

@@ -1,5 +1,6 @@
 import type { App } from '../app.ts';
-import { VOICE } from './facts.ts';
+import { FactTable, VOICE } from './facts.ts';
+import { readTotals } from './postings.ts';
 import { analyseText, ENTRY_KINDS, type EntryKind } from './terms.ts';
 import { clearIndex, type IndexEntry, writeIndex } from './write-index.ts';
 
@@ -55,4 +56,17 @@ export function rebuildIndex(app: App): Record<EntryKind, number> {
     }
   });
   return counts;
+}
+
+/** Whether each part of the index counts as many entries as the store has. */
+export function isIndexWhole({ db }: App): boolean {
+  const agrees = (kind: EntryKind): boolean => {
+    const rows = db.value<number>(`SELECT count(*) FROM (${SOURCES[kind]})`);
+    const newest = db.value<number | null>(`SELECT max(id) FROM (${SOURCES[kind]})`);
+    const hasFacts = !newest || new FactTable(db, kind).voice(newest) !== VOICE.none;
+    return (
+      hasFacts && rows === db.value(`SELECT count(*) FROM ${kind}_terms`) && rows === readTotals(db, { kind }).entries
+    );
+  };
+  return db.read(() => ENTRY_KINDS.every(agrees));
 }

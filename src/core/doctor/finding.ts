@@ -1,0 +1,9 @@
+export interface Finding {
+  check: 'config' | 'store' | 'index' | 'model' | 'agents' | 'schedule' | 'transcripts' | 'projects';
+  /** `note` is no fault: something is not set up, or waits. */
+  status: 'ok' | 'note' | 'fault' | 'fixed';
+  message: string;
+  remedy?: string;
+}
+
+export const FIX = 'aml doctor --fix';

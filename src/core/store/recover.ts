@@ -1,0 +1,45 @@
+import { copyFileSync, existsSync, mkdirSync, renameSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import type { Environment, Paths } from '../environment.ts';
+import { errorCode } from '../errors.ts';
+import { listFolder } from '../files/folders.ts';
+import { toFileStamp } from '../time.ts';
+import { type Db, openSqlite } from './db.ts';
+
+/** What SQLite finds wrong with a file; nothing for a sound one, or for one that cannot be looked into just now. */
+export function findDamage(path: string): string[] {
+  let db: Db | undefined;
+  try {
+    db = openSqlite(path, { fileMustExist: true });
+    return db.column<string>('PRAGMA integrity_check').filter((problem) => problem !== 'ok');
+  } catch (error) {
+    const isDamaged = /^SQLITE_(CORRUPT|NOTADB)/.test(errorCode(error));
+    const where = errorCode(error).endsWith('_VTAB') ? 'fts5: ' : '';
+    return isDamaged ? [where + (error as Error).message] : [];
+  } finally {
+    db?.close();
+  }
+}
+
+/** Puts the newest sound backup, if there is one, in the store's place. The damaged file is kept. */
+export function recoverStore(env: Environment, paths: Paths): { kept: string; backup: string | undefined } {
+  // Backups are of the usual store: another one, named with --db, must not be filled from them.
+  const names = paths.db === join(paths.home, 'aml.db') ? listFolder(paths.backups) : [];
+  const backup = names
+    .filter((name) => name.endsWith('.db'))
+    .map((name) => ({ file: join(paths.backups, name), stats: statSync(join(paths.backups, name)) }))
+    .sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs)
+    .find(({ file, stats }) => stats.isFile() && stats.size > 0 && findDamage(file).length === 0)?.file;
+  // Among the backups, a purge reaches it too.
+  const [kept, restored] = [
+    join(paths.backups, `${basename(paths.db)}.damaged-${toFileStamp(env.now())}`),
+    `${paths.db}.restored`,
+  ];
+  mkdirSync(paths.backups, { recursive: true, mode: 0o700 });
+  if (backup) copyFileSync(backup, restored);
+  // A log left behind would be replayed into the restored file.
+  for (const suffix of ['-wal', '-shm', ''])
+    if (existsSync(paths.db + suffix)) renameSync(paths.db + suffix, kept + suffix);
+  if (backup) renameSync(restored, paths.db);
+  return { kept, backup };
+}

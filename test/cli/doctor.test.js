@@ -1,0 +1,69 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import Database from 'better-sqlite3';
+import { expect, test } from 'vitest';
+import { writeMemoryFile, writeSession } from '../helpers/claude.js';
+import { createHome } from '../helpers/home.js';
+
+function examine(home, ...flags) {
+  const { status, stdout } = home.run(['doctor', '--json', ...flags]);
+  return { status, ...Object.fromEntries(JSON.parse(stdout).checks.map((finding) => [finding.check, finding])) };
+}
+
+test('what is unread, skipped, ambiguous, misspelt or outdated is named with its remedy', () => {
+  const home = createHome();
+  const { file, lines } = writeSession(home, ['hello']);
+  writeFileSync(file, `${lines[0]}broken\n`);
+  writeMemoryFile(home, '/code/unknown', 'MEMORY.md', '- a note');
+  home.write('.agent-memory/config.toml', 'search.mod = "keyword"');
+  expect(examine(home)).toMatchObject({
+    status: 0,
+    config: { remedy: 'Did you mean search.mode?' },
+    transcripts: { remedy: 'aml ingest' },
+    model: { remedy: expect.stringContaining('aml embed') },
+    schedule: { remedy: 'aml schedule on' },
+  });
+  home.ok(['ingest']);
+  home.ok(['install', 'claude']);
+  expect(examine(home)).toMatchObject({
+    agents: { status: 'ok' },
+    transcripts: { message: expect.stringContaining(`${file}:2`) },
+    projects: { remedy: expect.stringContaining('aml projects link') },
+  });
+  const settings = home.resolve('.claude/settings.json');
+  writeFileSync(settings, readFileSync(settings, 'utf8').replaceAll(process.execPath, '/old/node'));
+  expect(examine(home)).toMatchObject({ status: 1, agents: { status: 'fault', remedy: 'aml install claude' } });
+});
+
+test.each([
+  'DELETE FROM memory_terms',
+  'DELETE FROM entry_facts',
+  'DELETE FROM memory_terms_data WHERE id > 10',
+  "UPDATE memory_terms_data SET block = x'ffffffffffffffffffff'",
+])('after "%s" the index is rebuilt, and no backup is gone back to', (damage) => {
+  const home = createHome();
+  home.ok(['backup']);
+  home.ok(['store', 'still findable']);
+  new Database(home.db).unsafeMode().exec(damage).close();
+  expect(examine(home)).toMatchObject({ status: 1, index: { status: 'fault' } });
+  expect(examine(home, '--fix')).toMatchObject({ status: 0, store: { status: 'ok' }, index: { status: 'fixed' } });
+  expect(home.search('findable')).toHaveLength(1);
+});
+
+test.each([0, 16_384])(
+  'a store overwritten from byte %i comes back from the newest sound backup, and is kept',
+  (start) => {
+    const home = createHome();
+    const backups = ['one', 'two', 'three'].map((text) => home.ok(['store', text]) && home.json(['backup']).file);
+    for (const file of [backups[2], home.db]) writeFileSync(file, readFileSync(file).fill(0x55, start));
+    const damaged = readFileSync(home.db);
+    expect(examine(home)).toMatchObject({ status: 1, store: { remedy: expect.stringContaining('--fix') } });
+    expect(examine(home, '--fix')).toMatchObject({
+      status: 0,
+      store: { message: expect.stringContaining(backups[1]) },
+    });
+    expect(home.json(['list']).map(({ content }) => content)).toEqual(['two', 'one']);
+    const kept = readdirSync(`${home.store}/backups`).find((name) => /damaged-\w+$/.test(name));
+    expect(readFileSync(`${home.store}/backups/${kept}`).equals(damaged)).toBe(true);
+    expect(readFileSync(home.db)[18], 'the WAL flag').toBe(2);
+  },
+);
