@@ -67,12 +67,19 @@ const bridgeTui = {
 async function buildTui() {
   await build({
     ...common,
-    entryPoints: ['src/tui/main.tsx'],
-    outfile: join(dist, 'tui.mjs'),
+    entryPoints: { tui: 'src/tui/main.tsx' },
+    outdir: dist,
+    outExtension: { '.js': '.mjs' },
+    chunkNames: 'tui-[name]-[hash]',
+    splitting: true,
     format: 'esm',
     minifySyntax: true,
     define: { ...common.define, 'process.env.DEV': '"false"' },
-    alias: { ...common.alias, 'react-devtools-core': './scripts/no-devtools.mjs' },
+    alias: {
+      ...common.alias,
+      'react-devtools-core': './scripts/switched-off.mjs',
+      'is-in-ci': './scripts/switched-off.mjs',
+    },
     banner: { js: 'import{createRequire as makeRequire}from"node:module";const require=makeRequire(import.meta.url);' },
     plugins: [{ name: 'native', setup: ({ onResolve }) => onResolve({ filter: NATIVE }, () => ({ external: true })) }],
   });
@@ -99,7 +106,7 @@ await build({
   plugins: [bridgeTui, splitLibraries],
 });
 await Promise.all([
-  sources.includes(join('tui', 'main.tsx')) && buildTui(),
+  buildTui(),
   ...[...libraries].map(([name, library]) =>
     build({
       ...commonJs,

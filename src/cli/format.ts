@@ -4,7 +4,7 @@ import { isInside } from '../core/files/folders.ts';
 import type { Memory } from '../core/memories/memory.ts';
 import { stripControls } from '../core/text/control-characters.ts';
 import { toOneLine } from '../core/text/shorten.ts';
-import { toLocalDay } from '../core/time.ts';
+import { toLocalDay, toLocalTime } from '../core/time.ts';
 import { isTerminal, STDOUT } from './output.ts';
 
 /** Stored text, made harmless for a terminal. */
@@ -63,7 +63,7 @@ export function formatBytes(bytes: number): string {
 
 /** `2026-03-17 09:30`, in the local time zone. */
 export function formatTime(iso: string): string {
-  return `${toLocalDay(iso)} ${new Date(iso).toTimeString().slice(0, 5)}`;
+  return `${toLocalDay(iso)} ${toLocalTime(iso)}`;
 }
 
 export function shortenPath({ userHome }: Environment, path: string): string {

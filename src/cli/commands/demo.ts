@@ -2,9 +2,9 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Command } from 'commander';
+import { consolidate } from '../../core/consolidate/consolidate.ts';
 import { storeDemoMemories, writeDemoHome } from '../../core/demo/demo-home.ts';
 import { UsageError } from '../../core/errors.ts';
-import { ingest } from '../../core/ingest/ingest.ts';
 import { Cli } from '../cli.ts';
 import { paint } from '../format.ts';
 import { describe } from '../options.ts';
@@ -42,7 +42,7 @@ export default function define(command: Command, cli: Cli): void {
       });
       storeDemoMemories(demo.open());
       if (args.length === 0) return showTour(demo);
-      await ingest(demo.open());
+      await consolidate(demo.open());
       await runProgram(demo, args);
     });
 }

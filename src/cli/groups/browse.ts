@@ -2,5 +2,5 @@ import type { CommandGroup } from '../command-group.ts';
 
 export const browseCommands: CommandGroup = {
   heading: 'Browse',
-  commands: {},
+  commands: { tui: () => import('../commands/tui.ts') },
 };

@@ -46,6 +46,10 @@ export function listSessions(
   });
 }
 
+export function findSession(db: Db, id: string): StoredSession | undefined {
+  return selectSessions(db, 'external_id = ?', id)[0];
+}
+
 /** The session with this id, or the only one whose id begins so. */
 export function getSession(db: Db, prefix: string): StoredSession {
   const clause = 'external_id >= :prefix AND external_id < :prefix || char(1114111) ORDER BY external_id LIMIT 4';

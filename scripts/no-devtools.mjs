@@ -1,2 +1,0 @@
-// Stands in for react-devtools-core, which Ink names but uses only in development.
-export default {};

@@ -1,0 +1,84 @@
+import { type Instance, render } from 'ink';
+import { type AppOptions, openApp } from '../core/app.ts';
+import { readOutsideVersion } from '../core/browse/overview.ts';
+import type { Environment } from '../core/environment.ts';
+import { Screen } from './components/screen.tsx';
+import { listenForKeys } from './input/keys.ts';
+import { chooseLanguage } from './language.ts';
+import { Shell } from './shell.ts';
+import { releaseTerminal, takeTerminal } from './terminal.ts';
+import { chooseTheme } from './theme.ts';
+import { ContextView } from './views/context.tsx';
+import { InboxView } from './views/inbox.tsx';
+import { MemoriesView } from './views/memories.tsx';
+import { OverviewView } from './views/overview.tsx';
+import { PruneView } from './views/prune.tsx';
+import { SessionsView } from './views/sessions.tsx';
+
+const WATCH_INTERVAL_MS = 400;
+/** Rather than freeze, a key that needs a locked store says so. */
+const LOCK_WAIT_MS = 2000;
+const EXIT_CODES = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
+
+/** Runs until the user quits, and gives the exit code. However it ends, the terminal is as it was. */
+export async function runTui(env: Environment, options: AppOptions): Promise<number> {
+  const { stdin, stdout } = process;
+  const app = openApp(env, { ...options, lockWaitMs: LOCK_WAIT_MS });
+  chooseLanguage(env);
+  chooseTheme(env.variables);
+
+  let ink: Instance | undefined;
+  let end: (outcome: number | Error) => void = () => {};
+  const ended = new Promise<number | Error>((resolve) => {
+    end = resolve;
+  });
+  const show = (): void => {
+    takeTerminal();
+    ink = render(<Screen shell={shell} stdout={stdout} />, { exitOnCtrlC: false, patchConsole: false, maxFps: 120 });
+    ink.waitUntilExit().catch(end);
+  };
+  const hide = (): void => {
+    ink?.unmount();
+    ink = undefined;
+    releaseTerminal();
+  };
+  const shell = new Shell(app, {
+    quit: () => end(0),
+    async suspend(work) {
+      hide();
+      await work().finally(show);
+    },
+  });
+  shell.tabs = [MemoriesView, SessionsView, InboxView, PruneView, ContextView, OverviewView].map(
+    (View) => new View(shell),
+  );
+  shell.view.reload();
+
+  for (const [signal, code] of Object.entries(EXIT_CODES)) {
+    // While an editor or agent has the terminal, Ctrl-C is meant for it.
+    process.on(signal, () => (ink || signal !== 'SIGINT') && end(code));
+  }
+  process.on('uncaughtException', end).on('exit', releaseTerminal);
+  stdout.on('resize', () => shell.redraw());
+  listenForKeys(stdin, (key) => ink && shell.press(key));
+  show();
+  watchStore(shell);
+
+  const outcome = await ended;
+  hide();
+  shell.background.stop();
+  app.db.close();
+  if (outcome instanceof Error) throw outcome;
+  return outcome;
+}
+
+/** Changes by other processes appear by themselves. */
+function watchStore(shell: Shell): void {
+  let seen = readOutsideVersion(shell.app);
+  setTimeout(() => shell.background.start(), WATCH_INTERVAL_MS).unref();
+  setInterval(() => {
+    const version = readOutsideVersion(shell.app);
+    if (version !== seen) shell.act(() => shell.view.reload());
+    seen = version;
+  }, WATCH_INTERVAL_MS).unref();
+}

@@ -1,0 +1,44 @@
+import type { App } from '../../core/app.ts';
+import { matchMemoryIds } from '../../core/browse/memory-list.ts';
+import type { MemoryFilter } from '../../core/memories/read.ts';
+import type { Project } from '../../core/projects/projects.ts';
+import type { Mode, SearchRequest, SearchResult } from '../../core/search/search.ts';
+
+/** A search for one of the two lists, in a form that can be sent to another process. */
+export type Lookup = { query: string } & (
+  | { in: 'memories'; filter: MemoryFilter }
+  | { in: 'history'; project?: Project | null }
+);
+
+export interface Found {
+  mode: Mode;
+  memories: number[];
+  sessions: { session: string; message?: string; text: string }[];
+}
+
+const MOST_HITS = 100;
+const MOST_MATCHES = 1000;
+
+export function toRequest(lookup: Lookup): SearchRequest {
+  const { project, category } = lookup.in === 'memories' ? lookup.filter : { ...lookup, category: undefined };
+  return {
+    query: lookup.query,
+    in: lookup.in,
+    project,
+    category,
+    bySession: lookup.in === 'history',
+    limit: MOST_HITS,
+  };
+}
+
+export function toFound(app: App, lookup: Lookup, { mode, hits }: SearchResult): Found {
+  return {
+    mode,
+    memories: lookup.in === 'memories' ? matchMemoryIds(app, lookup.filter, lookup.query, hits, MOST_MATCHES) : [],
+    sessions: hits.flatMap((hit) =>
+      hit.type === 'memory' || hit.weak
+        ? []
+        : { session: hit.session, text: hit.text, ...('message' in hit && { message: hit.message }) },
+    ),
+  };
+}

@@ -1,0 +1,130 @@
+import { findSession } from '../../core/history/sessions.ts';
+import {
+  archiveMemories,
+  changeEach,
+  pinMemories,
+  restoreMemories,
+  unpinMemories,
+  updateMemory,
+} from '../../core/memories/edit.ts';
+import type { Memory } from '../../core/memories/memory.ts';
+import { getMemory } from '../../core/memories/read.ts';
+import { parseTags } from '../../core/memories/validate.ts';
+import { ensureCurrentProject } from '../../core/projects/identify.ts';
+import { type Project, toProjectFields } from '../../core/projects/projects.ts';
+import { type Binding, bind, bindQuietly } from '../input/bindings.ts';
+import { say, sayWord } from '../language.ts';
+import type { Shell } from '../shell.ts';
+import { DetailView } from './detail.tsx';
+import { listProjectChoices, Picker } from './picker.tsx';
+import { ReaderView } from './reader.tsx';
+
+/** The keys that act on memories, the same in every view that shows some. `onDone` clears the marks. */
+export function bindMemoryActions(shell: Shell, ids: number[], onDone: () => void = () => {}): Binding[] {
+  const { app } = shell;
+  const [id] = ids;
+  if (id === undefined) return [];
+  const load = (): Memory[] => ids.map((one) => getMemory(app.db, one));
+  const which = ids.length === 1 ? `#${id}` : say(`${ids.length} memories`, `${ids.length} 条记忆`);
+  const finish = (english: string, chinese: string): void => {
+    onDone();
+    shell.tellChanged(say(`${english} ${which}.`, `${chinese} ${which}。`));
+  };
+  const togglePins = (): void => {
+    const arePinned = load().every(({ pinned }) => pinned);
+    (arePinned ? unpinMemories : pinMemories)(app, ids);
+    finish(arePinned ? 'Unpinned' : 'Pinned', arePinned ? '已取消置顶' : '已置顶');
+  };
+  const archive = (): void => {
+    archiveMemories(app, ids);
+    finish('Archived', '已归档');
+  };
+  const restore = (): void => {
+    restoreMemories(app, ids);
+    finish('Restored', '已恢复');
+  };
+  const tag = (): void =>
+    shell.ask({
+      label: ids.length === 1 ? say('Tags:', '标签：') : say('Add tags:', '添加标签：'),
+      text: ids.length === 1 ? getMemory(app.db, id).tags.join(', ') : '',
+      onSubmit(text) {
+        changeEach(app, ids, 'update', 'update', ({ tags }) => ({
+          tags: [...(ids.length === 1 ? [] : tags), ...parseTags(text)],
+        }));
+        finish('Tagged', '已更新标签');
+      },
+    });
+  const moveTo = (project: Project | null): void => {
+    changeEach(app, ids, 'update', 'move', () => toProjectFields(project));
+    const place = project?.name ?? sayWord('global');
+    finish(`Moved to ${place}:`, `已移到${place}：`);
+  };
+  const move = (): void => {
+    const areGlobal = load().every(({ projectId }) => projectId === null);
+    const here = areGlobal ? ensureCurrentProject(app) : null;
+    if (here || !areGlobal) moveTo(here);
+    else shell.open(new Picker(shell, say('Move to', '移到'), listProjectChoices(shell), moveTo));
+  };
+  const copy = async (): Promise<void> => {
+    const text = load()
+      .map(({ content }) => content)
+      .join('\n\n');
+    shell.tell(say(`Copied ${which}.`, `已复制 ${which}。`));
+    await (await import('../outside.ts')).copyToClipboard(app.env, text);
+  };
+  return [
+    bind('p', say('pin', '置顶'), togglePins),
+    bind('d', say('archive', '归档'), archive),
+    ...(ids.length === 1
+      ? [...bindEditing(shell, id), bind('enter right', say('source', '来源'), () => openSource(shell, id))]
+      : []),
+    bind('t', say('tag', '标签'), tag),
+    bind('r', say('restore', '恢复'), restore),
+    bind('m', say('project/global', '项目/全局'), move),
+    bind('y', say('copy', '复制'), copy),
+    bindQuietly('v', say('read in full', '查看全文'), () => shell.open(new DetailView(shell, id))),
+    bindQuietly('X', say('purge for good', '永久清除'), () => askToPurge(shell, load(), which)),
+  ];
+}
+
+export function bindEditing(shell: Shell, id: number): Binding[] {
+  const { app } = shell;
+  const save = (content: string): void => {
+    if (content.trim() === getMemory(app.db, id).content) return;
+    updateMemory(app, id, { content });
+    shell.tellChanged(say(`Updated #${id}.`, `已更新 #${id}。`));
+  };
+  const read = (): string => getMemory(app.db, id).content;
+  const openEditor = (): Promise<void> =>
+    shell.host.suspend(async () => (await import('../outside.ts')).editInEditor(app.env, read(), save));
+  return [
+    bind('e', say('edit', '编辑'), () =>
+      shell.ask({ label: say(`Edit #${id}:`, `编辑 #${id}：`), text: read(), onSubmit: save }),
+    ),
+    bindQuietly('E', say('edit in $EDITOR', '用 $EDITOR 编辑'), openEditor),
+  ];
+}
+
+/** The message that it came from, or else the memory in full, which names its source. */
+function openSource(shell: Shell, id: number): void {
+  const { source } = getMemory(shell.app.db, id);
+  const session = source.session === undefined ? undefined : findSession(shell.app.db, source.session);
+  shell.open(session ? new ReaderView(shell, session, source.message) : new DetailView(shell, id));
+}
+
+/** The one change that cannot be undone, and so the one that asks first. */
+function askToPurge(shell: Shell, memories: Memory[], which: string): void {
+  shell.ask({
+    label: say(`Purge ${which} for good? Type yes:`, `永久清除 ${which}？输入 yes：`),
+    onSubmit(answer) {
+      if (!/^(y|yes|是)$/i.test(answer.trim())) return shell.tell(say('Nothing was purged.', '未清除任何内容。'));
+      shell.act(async () => {
+        const { purge } = await import('../../core/purge/purge.ts');
+        const { files } = purge(shell.app, { memories: memories.map(({ uid }) => uid) });
+        shell.view.reload();
+        const rest = files.length > 0 ? say(' The text is still in: ', '以下文件仍含原文：') + files.join(', ') : '';
+        shell.tell(say(`Purged ${which}.`, `已清除 ${which}。`) + rest);
+      });
+    },
+  });
+}
