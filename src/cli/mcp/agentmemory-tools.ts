@@ -1,5 +1,5 @@
 // agentmemory's seven core tools. Its lists are strings with commas.
-import { z } from 'zod';
+
 import { UsageError } from '../../core/errors.ts';
 import {
   audit,
@@ -15,6 +15,7 @@ import {
 import { MEMORY_TYPES } from '../../core/exchange/agentmemory/shapes.ts';
 import { takeFitting } from '../../core/exchange/client.ts';
 import { asList } from '../../core/exchange/values.ts';
+import { z } from './sdk.library.ts';
 import { defineTool, field, REPLY_CHARACTERS, type Tool, toOwner } from './tool.ts';
 
 const REPLY_TOKENS = REPLY_CHARACTERS / 3;

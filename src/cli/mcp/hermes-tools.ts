@@ -1,10 +1,11 @@
 // What the provider in integrations/hermes calls. Only the last three are offered to Hermes's model.
-import { z } from 'zod';
+
 import { searchVisible, takeFitting } from '../../core/exchange/client.ts';
 import { endSession, mirrorWrite, recallForTurn, startSession, syncTurn } from '../../core/exchange/hermes-provider.ts';
 import { toExcerpt } from './history-tools.ts';
 import { listMemoriesTool, MEMORY_QUERY, storeMemoryTool } from './memory-tools.ts';
 import { toHitRows } from './rows.ts';
+import { z } from './sdk.library.ts';
 import { defineTool, field, REPLY_CHARACTERS, type Tool } from './tool.ts';
 
 const session = z.string().min(1);

@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import { blameFile } from '../../core/actions/blame.ts';
 import { findFixes } from '../../core/actions/fix.ts';
 import { buildContext } from '../../core/context/context.ts';
@@ -15,6 +14,7 @@ import { MODES } from '../../core/search/search.ts';
 import { dropMiddle, toOneLine } from '../../core/text/shorten.ts';
 import { PERIOD, toPeriod } from './memory-tools.ts';
 import { toHitRows } from './rows.ts';
+import { z } from './sdk.library.ts';
 import { ALL_PROJECTS, type Call, defineTool, field, REPLY_CHARACTERS, type Tool } from './tool.ts';
 
 const LARGEST_CONTEXT_TOKENS = 8000;

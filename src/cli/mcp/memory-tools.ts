@@ -1,5 +1,5 @@
 // Agent Memory Lite's nine tools, under its names and with its parameters and replies.
-import { z } from 'zod';
+
 import {
   archiveVisible,
   countVisible,
@@ -19,6 +19,7 @@ import { MODES } from '../../core/search/search.ts';
 import { reindexRows } from '../../core/text-index/reindex.ts';
 import { parseMoment } from '../../core/time.ts';
 import { toHitRows, toListedRow, toWholeRow } from './rows.ts';
+import { z } from './sdk.library.ts';
 import { type Call, defineTool, field, REPLY_CHARACTERS, type Tool, toOwner } from './tool.ts';
 
 export const UNDO_NOTE = 'Archived, not erased. The user can bring them back with: aml undo';

@@ -1,4 +1,3 @@
-import { McpServer } from '@modelcontextprotocol/server';
 import packageJson from '../../../package.json';
 import type { App } from '../../core/app.ts';
 import { refreshProject } from '../../core/ingest/refresh.ts';
@@ -10,6 +9,7 @@ import { resolveProjectScope } from '../../core/projects/resolve.ts';
 import { hasHistory } from '../../core/store/stats.ts';
 import type { Cli } from '../cli.ts';
 import { explainFailure } from '../failure.ts';
+import { type CallToolResult, McpServer } from './sdk.library.ts';
 import { ALL_PROJECTS, type Call, GLOBAL, type Tool } from './tool.ts';
 
 export interface ServerOptions {
@@ -50,26 +50,27 @@ export function createServer(cli: Cli, options: ServerOptions): McpServer {
     };
   };
 
+  const answer = async (tool: Tool, input: unknown, client: unknown): Promise<CallToolResult> => {
+    try {
+      const reply = await tool.run(prepare(tool, input, client), input as never);
+      return { content: [{ type: 'text', text: typeof reply === 'string' ? reply : JSON.stringify(reply) }] };
+    } catch (error) {
+      return { content: [{ type: 'text', text: explainFailure(cli, error) }], isError: true };
+    }
+  };
+
+  // Calls share one connection to the store, whose wait for locks a refresh switches off. So they take turns.
+  let last: Promise<unknown> = Promise.resolve();
   for (const tool of options.tools) {
-    const annotations = {
-      readOnlyHint: tool.effect === 'read',
-      destructiveHint: tool.effect === 'change',
-      openWorldHint: false,
-    };
-    server.registerTool(
-      tool.name,
-      { description: tool.description, inputSchema: tool.input, annotations },
-      async (input, context) => {
-        try {
-          // Newer clients name themselves in each request, older ones once.
-          const client = asObject(context.mcpReq.envelope)[CLIENT_INFO] ?? server.server.getClientVersion();
-          const reply = await tool.run(prepare(tool, input, client), input as never);
-          return { content: [{ type: 'text', text: typeof reply === 'string' ? reply : JSON.stringify(reply) }] };
-        } catch (error) {
-          return { content: [{ type: 'text', text: explainFailure(cli, error) }], isError: true };
-        }
-      },
-    );
+    const { name, description, effect, input: inputSchema } = tool;
+    const annotations = { readOnlyHint: effect === 'read', destructiveHint: effect === 'change', openWorldHint: false };
+    server.registerTool(name, { description, inputSchema, annotations }, (input, context) => {
+      // Newer clients name themselves in each request, older ones once.
+      const client = asObject(context.mcpReq.envelope)[CLIENT_INFO] ?? server.server.getClientVersion();
+      const reply = last.then(() => answer(tool, input, client));
+      last = reply;
+      return reply;
+    });
   }
   return server;
 }

@@ -1,11 +1,12 @@
 // The five tools that Agent Memory Lite gained when it became SinoMem.
-import { z } from 'zod';
+
 import { UsageError } from '../../core/errors.ts';
 import { archiveVisible, listVisible, searchVisible, storeAs } from '../../core/exchange/client.ts';
 import { archiveMemories } from '../../core/memories/edit.ts';
 import { vacuumStore } from '../../core/store/vacuum.ts';
 import { MEMORY_QUERY, NEW_MEMORY, toStoreRequest, UNDO_NOTE } from './memory-tools.ts';
 import { toHitRows } from './rows.ts';
+import { z } from './sdk.library.ts';
 import { defineTool, field, leniently, REPLY_CHARACTERS, type Tool } from './tool.ts';
 
 export const SINOMEM_TOOLS: Tool[] = [

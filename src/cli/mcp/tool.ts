@@ -1,7 +1,7 @@
-import { z } from 'zod';
 import type { Client } from '../../core/exchange/client.ts';
 import { asList } from '../../core/exchange/values.ts';
 import { LIMITS } from '../../core/limits.ts';
+import { z } from './sdk.library.ts';
 
 /** About 8,000 tokens of English. No reply is much longer. */
 export const REPLY_CHARACTERS = 24_000;
@@ -47,17 +47,12 @@ export function leniently<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<
 const toNumber = (value: unknown): unknown =>
   typeof value === 'string' && /^#?\d+(\.\d+)?$/.test(value) ? Number(value.replace('#', '')) : value;
 
+/** Bounds that no real call comes near are checked, but left out of the schema: each session pays for its tokens. */
 export const field = {
-  count: z.preprocess(
-    toNumber,
-    z
-      .int()
-      .min(0)
-      .max(2 ** 31),
-  ),
+  count: z.preprocess(toNumber, z.int().min(0).meta({ minimum: undefined, maximum: undefined })),
   share: z.preprocess(toNumber, z.number().min(0).max(1)),
   tags: z.preprocess((value) => (typeof value === 'string' ? asList(value) : value), z.array(z.string())),
-  query: z.string().max(LIMITS.queryCharacters),
+  query: z.string().max(LIMITS.queryCharacters).meta({ maxLength: undefined }),
   /** The server turns it into `Call.project`. */
   scope: z.string().optional().describe(`"${ALL_PROJECTS}", or another project's name`),
   owner: z.string().optional().describe(`"${GLOBAL}", or another project's name`),
@@ -65,7 +60,7 @@ export const field = {
     z
       .preprocess(
         (value) => (Number(value) > MOST_RESULTS ? MOST_RESULTS : toNumber(value)),
-        z.int().min(1).max(MOST_RESULTS),
+        z.int().min(1).max(MOST_RESULTS).meta({ default: usual, minimum: undefined }),
       )
       .default(usual),
 };
