@@ -6,9 +6,10 @@ import { cline } from './cline.ts';
 import { codex } from './codex.ts';
 import { cursor } from './cursor.ts';
 import { gemini } from './gemini.ts';
+import { hermes } from './hermes.ts';
 import { opencode } from './opencode.ts';
 
-export const AGENTS: readonly Agent[] = [claude, codex, gemini, cursor, cline, opencode];
+export const AGENTS: readonly Agent[] = [claude, codex, gemini, hermes, cursor, cline, opencode];
 
 export function findAgent(name: string): Agent | undefined {
   return AGENTS.find((agent) => agent.name === name.toLowerCase());

@@ -96,6 +96,7 @@ export async function mirrorWrite(app: App, { action, target, content, oldText }
 export async function endSession(app: App, session: string): Promise<void> {
   await readHermes(app);
   closeSession(app, { agent: HERMES, session });
+  (await import('../consolidate/learn-session.ts')).learnFromSession(app, HERMES, session);
 }
 
 async function readHermes(app: App): Promise<void> {

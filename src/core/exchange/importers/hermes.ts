@@ -61,11 +61,7 @@ export const hermesImporter: Importer = {
     }
     if (kind !== 'folder') return;
     yield* readFolder(toNoteFolder(path), parseNotes, () => tally('note'));
-    yield* readFolder(
-      toSkillFolder(path),
-      (file) => [parseSkill(file)],
-      () => tally('skill'),
-    );
+    yield* readFolder(toSkillFolder(path), parseSkill, () => tally('skill'));
   },
 };
 

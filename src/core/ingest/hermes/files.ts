@@ -42,7 +42,13 @@ export function toSkillFolder(home: string): MemoryFolder {
   const files = listMarkdownFiles(path).filter(
     (name) => basename(name) === 'SKILL.md' && !bundled.has(basename(dirname(name))),
   );
-  return { path, agent: HERMES, files, findOwner };
+  return {
+    path,
+    agent: HERMES,
+    files,
+    findOwner,
+    parse: async (read) => read.flatMap((await import('./skills.ts')).parseSkill),
+  };
 }
 
 export function parseNotes({ name, text }: MemoryFile): MemoryEntry[] {
