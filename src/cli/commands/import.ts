@@ -8,7 +8,7 @@ import { type ImportOptions, type ImportReport, importSources, type SourceReport
 import type { Importer } from '../../core/exchange/importer.ts';
 import { inspectPiped, inspectSource } from '../../core/exchange/source.ts';
 import { redact } from '../../core/text/redact.ts';
-import { countOf } from '../../core/text/shorten.ts';
+import { countOf, toOneLine } from '../../core/text/shorten.ts';
 import type { Cli } from '../cli.ts';
 import { paint, plain, shortenPath } from '../format.ts';
 import { readStdin } from '../input.ts';
@@ -83,7 +83,7 @@ function findOnMachine({ env }: Cli, only: Importer | undefined): Detected[] {
   return detected;
 }
 
-function summarise(cli: Cli, { sources, run, dryRun }: ImportReport): string {
+function summarise(cli: Cli, { sources, run, dryRun, unlinked }: ImportReport): string {
   const lines = sources.flatMap((source) => {
     const found = Object.entries(source.found).map(([noun, count]) => countOf(count, noun));
     const place = source.path === '-' ? 'standard input' : plain(shortenPath(cli.env, source.path));
@@ -93,6 +93,11 @@ function summarise(cli: Cli, { sources, run, dryRun }: ImportReport): string {
       `  ${describeOutcome(source, dryRun)}`,
     ];
   });
+  if (unlinked.length > 0) {
+    lines.push(
+      `Known by name only: ${toOneLine(plain(unlinked.join(', ')), 200)}. So that agents get them: aml projects link NAME FOLDER`,
+    );
+  }
   if (run !== null) lines.push(`To take it back: aml undo ${run}`);
   if (dryRun && sources.length > 0) lines.push('Nothing was changed. To import, leave out --dry-run.');
   return lines.join('\n');

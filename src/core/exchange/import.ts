@@ -4,6 +4,7 @@ import { createReport } from '../ingest/history-writer.ts';
 import { ingest } from '../ingest/ingest.ts';
 import { READERS } from '../ingest/readers.ts';
 import { Run } from '../memories/journal.ts';
+import { allProjects } from '../projects/projects.ts';
 import { resolveOrAddProject } from '../projects/resolve.ts';
 import type { Detected } from './detect.ts';
 import { restoreSession } from './history-exchange.ts';
@@ -38,6 +39,8 @@ export interface ImportReport extends ImportCounts {
   run: number | null;
   dryRun: boolean;
   sources: SourceReport[];
+  /** New projects that are known only by name, whose memories no agent gets until they are linked to a folder. */
+  unlinked: string[];
 }
 
 const COUNTED = [
@@ -62,14 +65,17 @@ export async function importSources(
   const { dryRun = false } = options;
   const run = new Run(app, 'import');
   const sources: SourceReport[] = [];
+  const known = new Set(allProjects(app.db).map(({ id }) => id));
+  let unlinked: string[];
   // A dry run does all the work and takes it back, so its counts are those of a real one.
   if (dryRun) app.db.sqlite.exec('BEGIN IMMEDIATE');
   try {
     for (const one of detected) sources.push(await importSource(run, one, options));
+    unlinked = allProjects(app.db).flatMap(({ id, root, name }) => (root === null && !known.has(id) ? name : []));
   } finally {
     if (dryRun && app.db.sqlite.inTransaction) app.db.sqlite.exec('ROLLBACK');
   }
-  return { run: dryRun ? null : run.id, dryRun, ...addUp(sources), sources };
+  return { run: dryRun ? null : run.id, dryRun, ...addUp(sources), sources, unlinked };
 }
 
 async function importSource(run: Run, { importer, source }: Detected, options: ImportOptions): Promise<SourceReport> {

@@ -7,9 +7,13 @@ import { toIso } from '../time.ts';
 import type { ProposalRecord, TombstoneRecord } from './records.ts';
 
 const HISTORY_FLOOR = 'history';
+/** A change that consolidation made once, and does not make again after the user took it back. */
+const APPLIED_CHANGE = 'change';
 
 export function listTombstoneRecords(db: Db): TombstoneRecord[] {
   const rows = db.all<{ kind: string; hash: string; time: number }>('SELECT kind, hash, time FROM tombstones');
+  for (const hash of db.column<string>('SELECT fingerprint FROM applied_changes'))
+    rows.push({ kind: APPLIED_CHANGE, hash, time: 0 });
   const floor = readMark<number>(db, HISTORY_FLOOR_MARK);
   if (floor !== undefined) rows.push({ kind: HISTORY_FLOOR, hash: '', time: floor });
   return rows.map((row) => ({ type: 'tombstone', ...row, time: toIso(row.time) }));
@@ -17,7 +21,9 @@ export function listTombstoneRecords(db: Db): TombstoneRecord[] {
 
 /** It bars what comes later, and removes nothing that this store holds. */
 export function restoreTombstone(db: Db, { kind, hash, time }: TombstoneRecord): void {
-  if (kind !== HISTORY_FLOOR) db.run('INSERT OR IGNORE INTO tombstones VALUES (?, ?, ?)', kind, hash, Date.parse(time));
+  if (kind === APPLIED_CHANGE) db.run('INSERT OR IGNORE INTO applied_changes VALUES (?)', hash);
+  else if (kind !== HISTORY_FLOOR)
+    db.run('INSERT OR IGNORE INTO tombstones VALUES (?, ?, ?)', kind, hash, Date.parse(time));
   else writeMark(db, HISTORY_FLOOR_MARK, Math.max(Date.parse(time), readMark<number>(db, HISTORY_FLOOR_MARK) ?? 0));
 }
 

@@ -1,5 +1,7 @@
 import type { App } from '../app.ts';
+import { lastPathPart } from '../files/folders.ts';
 import { ensureNamedProject, ensureProject } from '../projects/identify.ts';
+import { inspectFolder } from '../projects/place.ts';
 import {
   addProjectKey,
   findProjectByKey,
@@ -48,5 +50,10 @@ export function ensureReferredProject(app: App, reference: ProjectReference): Pr
   const known = projectId ? findProjectByUid(app.db, projectId) : undefined;
   if (known) return known;
   if (folder) return ensureProject(app, folder);
-  return projectName ? ensureNamedProject(app, projectName) : null;
+  if (!projectName) return null;
+  // The repository in which the command runs may be the one that is meant, and be new to aml.
+  const here = inspectFolder(app.env, app.env.cwd);
+  const isHere = here.isRepository && lastPathPart(here.root).toLowerCase() === projectName.toLowerCase();
+  if (isHere) ensureProject(app, app.env.cwd);
+  return ensureNamedProject(app, projectName);
 }

@@ -4,9 +4,9 @@ import { asObject, asObjects, asText, type JsonObject } from '../../json.ts';
 import { toIso } from '../../time.ts';
 import { observationToEntry, TOP_STRENGTH, toCategory, toTags } from '../agentmemory/shapes.ts';
 import type { Importer } from '../importer.ts';
-import type { EntryRecord, ImportRecord, MemoryRecord, SessionRecord } from '../records.ts';
+import type { EntryRecord, ImportRecord, MemoryRecord, ProjectReference, SessionRecord } from '../records.ts';
 import { readJson } from '../source.ts';
-import { asIso, asList, asNumber, asProject, asShare, joinLines, labelled } from '../values.ts';
+import { asIso, asList, asNumber, asProject, asShare, groupBy, joinLines, labelled } from '../values.ts';
 
 type Fields = Omit<MemoryRecord, 'type'>;
 
@@ -61,11 +61,15 @@ export const agentmemoryImporter: Importer = {
     const list = (name: string): JsonObject[] => asObjects(file[name] ?? Object.values(asObject(file[`mem:${name}`])));
     yield* readSessions(list('sessions'), asObject(file.observations), list('summaries'), tally);
 
+    // A memory names its project, and a session has that name with the folder.
+    const folders = groupBy(list('sessions'), (session) => session.project);
+    const projectOf = ({ project }: JsonObject): ProjectReference =>
+      asProject(folders.get(project ?? '')?.at(-1)?.cwd ?? project);
     const uses = new Map(list('accessLogs').map((log) => [log.memoryId, log]));
     const toRecord = (row: JsonObject, fields: Fields): MemoryRecord => ({
       type: 'memory',
       key: asText(row.id),
-      ...asProject(row.project),
+      ...projectOf(row),
       confidence: asShare(row.confidence),
       createdAt: asIso(row.createdAt ?? row.updatedAt),
       updatedAt: asIso(row.updatedAt),

@@ -25,7 +25,7 @@ const PARSERS = new Map<unknown, (json: JsonObject) => ImportRecord>([
 /** What `aml export` writes. */
 export const exportImporter: Importer = {
   name: 'aml',
-  label: 'an aml export',
+  label: 'aml export',
   recognises: ({ head }) => HEADER.test(head),
   read: readRecords,
 };
