@@ -48,6 +48,12 @@ const splitLibraries = {
       libraries.set(name, path);
       return { path: name, namespace: 'library' };
     });
+    // A file that re-exports several libraries makes them one, with one copy of what they share.
+    onResolve({ filter: /\.library\.ts$/ }, ({ path, resolveDir }) => {
+      const name = `lib-${basename(path, '.library.ts')}`;
+      libraries.set(name, join(resolveDir, path));
+      return { path: name, namespace: 'library' };
+    });
     // Going through a module that is no ES module by its name keeps a library's default export intact.
     onLoad({ filter: /./, namespace: 'library' }, ({ path }) => ({
       contents: `import library from './${path}.cjs'; export default library; export * from './${path}.cjs';`,
