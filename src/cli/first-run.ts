@@ -1,7 +1,6 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import type { App } from '../core/app.ts';
 import { discoverHistory } from '../core/ingest/discover.ts';
+import { READERS } from '../core/ingest/readers.ts';
 import { countOf } from '../core/text/shorten.ts';
 import { shortenPath } from './format.ts';
 
@@ -19,8 +18,16 @@ export function describeFirstRun(app: App): string {
     found.length > 0
       ? [...found, 'To read them: aml ingest']
       : [`Found no history in ${homes}.`, 'Once there is some: aml ingest. To see aml on a made-up history: aml demo'];
-  const lite = join(app.paths.home, 'memory.db');
-  if (existsSync(lite))
-    lines.push(`Found Agent Memory Lite's store. To copy it: aml import ${shortenPath(app.env, lite)}`);
   return ['The store is empty.', ...lines].join('\n');
+}
+
+/** The same, and the stores of other memory tools, which are slower to look for. */
+export async function describeAllFound(app: App): Promise<string> {
+  const { findStores } = await import('../core/exchange/detect.ts');
+  const stores = findStores(app.env).filter(({ importer }) => !READERS.some(({ agent }) => agent === importer.name));
+  const lines = stores.map(
+    ({ importer, path }) =>
+      `Found the store of ${importer.label} at ${shortenPath(app.env, path)}. To copy it: aml import`,
+  );
+  return [describeFirstRun(app), ...lines].join('\n');
 }

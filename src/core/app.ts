@@ -1,6 +1,7 @@
 import { type Config, readConfig } from './config/config.ts';
 import { type Environment, findPaths, type Paths } from './environment.ts';
-import { type Db, openDb } from './store/db.ts';
+import type { Db } from './store/db.ts';
+import { openDb } from './store/open.ts';
 import { createSegmenter, type Segmenter } from './text/segmenter.ts';
 
 /** An open store with its surroundings: the first argument of most core functions. */

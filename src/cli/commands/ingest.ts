@@ -5,7 +5,6 @@ import type { IngestReport, Skipped } from '../../core/ingest/reader.ts';
 import { isStoreEmpty } from '../../core/store/stats.ts';
 import { countOf } from '../../core/text/shorten.ts';
 import type { Cli } from '../cli.ts';
-import { describeFirstRun } from '../first-run.ts';
 import { shortenPath } from '../format.ts';
 import { describe, type JsonOption } from '../options.ts';
 import { printData, printNote } from '../output.ts';
@@ -30,7 +29,8 @@ export default function define(command: Command, cli: Cli): void {
       );
       printData(options, report, () => summarise(report));
       if (!options.json) nameSkipped(cli, report.skipped);
-      if (paths.length === 0 && isStoreEmpty(app)) printNote(describeFirstRun(app));
+      if (paths.length === 0 && isStoreEmpty(app))
+        printNote(await (await import('../first-run.ts')).describeAllFound(app));
     });
 }
 

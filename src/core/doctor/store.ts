@@ -3,7 +3,7 @@ import type { App } from '../app.ts';
 import type { Environment, Paths } from '../environment.ts';
 import { AmlError } from '../errors.ts';
 import { rebuildDerived } from '../search/derived.ts';
-import { openDb } from '../store/db.ts';
+import { openDb } from '../store/open.ts';
 import { findDamage, recoverStore } from '../store/recover.ts';
 import { isIndexWhole, rebuildIndex } from '../text-index/reindex.ts';
 import { FIX, type Finding } from './finding.ts';

@@ -1,12 +1,7 @@
-import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { basename, dirname } from 'node:path';
 import Database from 'better-sqlite3';
 import type { Paths } from '../environment.ts';
 import { AmlError, errorCode } from '../errors.ts';
-import { migrate } from './migrate.ts';
-
-const DEFAULT_LOCK_WAIT_MS = 30_000;
 
 /** A connection that prepares each statement once. Parameters are positional, or one object of named ones. */
 export class Db {
@@ -94,36 +89,6 @@ export function openSqlite(path: string, options: Database.Options = {}): Db {
   return new Db(new Database(path, { ...options, nativeBinding }));
 }
 
-/** Opens aml's store, which is created or migrated as needed. */
-export function openDb(paths: Paths, lockWaitMs = DEFAULT_LOCK_WAIT_MS): Db {
-  if (basename(paths.db) === 'memory.db' && dirname(paths.db) === paths.home) {
-    throw new AmlError(`${paths.db} belongs to Agent Memory Lite.`, `To copy its memories: aml import ${paths.db}`);
-  }
-  let db: Db | undefined;
-  try {
-    if (!existsSync(paths.db)) createPrivateFile(paths.db);
-    db = openSqlite(paths.db, { timeout: lockWaitMs });
-    migrate(db, paths, lockWaitMs);
-    db.sqlite.exec('PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 16777216');
-    return db;
-  } catch (error) {
-    db?.close();
-    if (error instanceof AmlError) throw error;
-    throw explainStoreError(error, paths) ?? cannotOpen(paths, error);
-  }
-}
-
-function createPrivateFile(path: string): void {
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  closeSync(openSync(path, 'a', 0o600));
-}
-
-function cannotOpen({ db }: Paths, cause: unknown): AmlError {
-  const reason = cause instanceof Error ? cause.message.split('\n')[0] : String(cause);
-  const hint = 'Check the path and its permissions, or choose another with AML_HOME or --db.';
-  return new AmlError(`Cannot open the store ${db} (${reason}).`, hint, { cause });
-}
-
 export function isLockError(error: unknown): boolean {
   return /^SQLITE_(BUSY|LOCKED)/.test(errorCode(error));
 }
@@ -144,3 +109,5 @@ export function explainStoreError(cause: unknown, { db }: Paths): AmlError | und
   }
   return undefined;
 }
+
+export { openDb } from './open.ts';

@@ -18,8 +18,8 @@ interface Header {
 export function migrate(db: Db, paths: Paths, lockWaitMs: number): void {
   const version = readVersion(db, paths);
   // A backup that was copied into the store's place is not in WAL mode either.
-  if (version === 0 || (paths.db === join(paths.home, 'aml.db') && db.value('PRAGMA journal_mode') !== 'wal'))
-    enableWal(db, lockWaitMs);
+  const isOwn = paths.db === join(paths.home, 'aml.db') && !db.sqlite.readonly;
+  if (version === 0 || (isOwn && db.value('PRAGMA journal_mode') !== 'wal')) enableWal(db, lockWaitMs);
   if (version === MIGRATIONS.length) return;
   if (version > 0) backUpBeforeMigrating(db, paths, version);
   db.write(() => {
