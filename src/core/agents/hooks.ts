@@ -104,8 +104,8 @@ async function answerPrompt(app: App, call: HookCall, name: SessionName): Promis
 }
 
 function writeNudge(app: App): string {
-  const command = `${describeSelf(app)} store "TEXT" -c user_pref|lesson|convention`;
-  return `If the user has stated a lasting preference, correction or convention that is not stored yet, save it with aml’s store tool or \`${command}\`. If not, ignore this line.`;
+  const command = `${describeSelf(app)} store "TEXT" -c user_pref`;
+  return `If the user has stated a lasting preference, correction or convention that is not stored yet, save it with aml’s store tool or \`${command}\` (or -c lesson, -c convention). If not, ignore this line.`;
 }
 
 function answerFailure(app: App, call: HookCall, name: SessionName): string | undefined {

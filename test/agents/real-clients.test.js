@@ -1,0 +1,149 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { expect, onTestFinished, test } from 'vitest';
+import { countIn } from '../helpers/agents.js';
+import { bash, writeSession } from '../helpers/claude.js';
+import { addClients, besideMock, CODEX_CONFIG, runClient, toText } from '../helpers/clients.js';
+import { createHome } from '../helpers/home.js';
+import { needProgram } from '../helpers/needs.js';
+
+const PIN = '价格一律以分为单位, see @./notes.md';
+const FAILING = 'node missing-tool.js';
+
+function setUp(context) {
+  const home = createHome('测试 用户');
+  addClients(context, home);
+  const cwd = home.repository('shop');
+  home.ok(['store', PIN, '--pin'], { cwd });
+  return { home, cwd, run: (command, options) => runClient(home, command, { cwd, ...options }) };
+}
+
+/** An earlier session in which `FAILING` was overcome. */
+function recordFix(home, cwd) {
+  const error = `Error: Cannot find module '${cwd}/missing-tool.js'`;
+  writeSession(
+    home,
+    ['run the tool', bash(FAILING, error, { failed: true }), bash('make generate-tools'), bash(FAILING)],
+    { cwd },
+  );
+}
+
+test('work begun in Claude Code goes on in Codex, in a worktree', (context) => {
+  const { home, cwd, run } = setUp(context);
+  const replies = [
+    { tool: 'TaskCreate', input: { subject: '给导出补上测试', description: 'test it' } },
+    { tool: 'Write', input: { file_path: `${cwd}/export.py`, content: 'print(1)\n' } },
+    { text: '导出写好了。' },
+  ];
+  const env = { CLAUDE_CODE_ENABLE_TASKS: '1', CLAUDE_CODE_ENABLE_TODO_TOOLS: '1' };
+  run(['aml', 'wrap', 'claude', '--permission-mode', 'acceptEdits', '-p', '写一个订单导出脚本'], { replies, env });
+  home.git(cwd, 'worktree', 'add', '-q', '../tree');
+  home.write('.codex/config.toml', `developer_instructions = "House rules."\n${CODEX_CONFIG}`);
+  const { sent, requests } = run(['aml', 'wrap', 'codex', 'exec', '-c', 'model="other"', '继续刚刚的工作'], {
+    cwd: 'tree',
+  });
+  for (const part of [
+    'House rules.',
+    PIN,
+    'Last request: 写一个订单导出脚本',
+    'Open to-do: 给导出补上测试',
+    'Files edited: export.py',
+  ]) {
+    expect(sent).toContain(part);
+  }
+  expect(requests[0]).toContain('mcp__aml');
+  expect(home.json(['stats']).agents).toEqual({ claude: 1, codex: 1 });
+});
+
+test('Claude Code gets pins, the last request, tools and fixes; five sessions leave no copy in the store', (context) => {
+  const { home, cwd, run } = setUp(context);
+  recordFix(home, cwd);
+  home.ok(['config', 'set', 'hooks.nudge_seconds', '0']);
+  const replies = [{ tool: 'Bash', input: { command: FAILING } }];
+  const first = run(['aml', 'wrap', 'claude', '--allowedTools=Bash', '-p', 'rename the cart module'], { replies });
+  expect(first.sent).toMatch(/Ran: make generate-tools/);
+  expect(first.sent).toContain('lasting preference');
+  expect(first.requests[0]).toContain('mcp__plugin_aml_aml__');
+  for (const round of [1, 2, 3]) {
+    const { sent } = run(['aml', 'wrap', 'claude', '-p', `polish the cart, pass ${round}`]);
+    expect(sent).toContain(PIN);
+    expect(sent).toContain(round === 1 ? 'rename the cart module' : `polish the cart, pass ${round - 1}`);
+  }
+  home.ok(['store', 'pinned after the session began', '--pin'], { cwd });
+  expect(run(['aml', 'resume', home.json(['sessions'])[0].session, '--', '-p', 'go on']).sent).toContain(
+    'pinned after the session began',
+  );
+  expect(['dated records', 'lasting preference', 'was overcome'].flatMap((text) => home.storeFilesWith(text))).toEqual(
+    [],
+  );
+  expect(home.search('价格').map(({ type }) => type)).toEqual(['memory']);
+});
+
+test('Claude Code gets the context once after install, wrapped or not, and none after uninstall', (context) => {
+  const { home, run } = setUp(context);
+  home.ok(['install', 'claude']);
+  for (const command of [['claude'], ['aml', 'wrap', 'claude']]) {
+    const { sent, requests } = run([...command, '-p', 'tidy the routes']);
+    expect(countIn(sent, PIN)).toBe(1);
+    expect(new Set(requests[0].match(/mcp__\w*aml__/g))).toEqual(new Set(['mcp__aml__']));
+  }
+  expect(home.json(['stats']).sessions).toBe(2);
+  home.ok(['uninstall', 'claude']);
+  expect(run(['claude', '-p', 'tidy the routes']).sent).not.toContain(PIN);
+});
+
+test('an interactive Claude Code gets the context, and is recorded after each turn', async (context) => {
+  needProgram(context, 'tmux', '-V');
+  const { home, cwd } = setUp(context);
+  const state = {
+    hasCompletedOnboarding: true,
+    customApiKeyResponses: { approved: ['dummy'] },
+    projects: { [cwd]: { hasTrustDialogAccepted: true } },
+  };
+  home.write('.claude.json', JSON.stringify(state));
+  const { line, readRequests } = besideMock(home, ['aml', 'wrap', 'claude', 'sketch the loyalty scheme']);
+  const tmux = (...args) => String(execFileSync('tmux', ['-S', home.resolve('tmux'), ...args], { cwd, env: home.env }));
+  tmux('new-session', '-d', ...line, ';', 'set', 'remain-on-exit', 'on');
+  onTestFinished(() => tmux('kill-server'));
+  await expect.poll(() => home.json(['stats']).sessions, { timeout: 40_000, interval: 500 }).toBe(1);
+  expect(toText(readRequests()[0])).toContain(PIN);
+  tmux('send-keys', '/exit', 'Enter');
+  await expect.poll(() => tmux('display', '-p', '#{pane_dead_status}'), { timeout: 40_000 }).toBe('0\n');
+  expect(home.json(['sessions'])).toMatchObject([{ interactive: true, title: 'sketch the loyalty scheme' }]);
+});
+
+test('Codex gets the context when resumed, and once after install', (context) => {
+  const { home, cwd, run } = setUp(context);
+  run(['codex', 'exec', 'draft the refund policy']);
+  expect(run(['aml', 'wrap', 'codex', 'exec', 'resume', '--last', 'shorten the policy']).sent).toContain(PIN);
+  expect(home.search('shorten').map(({ text }) => text)).toEqual(['shorten the policy']);
+  recordFix(home, cwd);
+  home.ok(['install', 'codex']);
+  // The flag stands in for the approval that a user gives in /hooks.
+  const approved = ['exec', '--dangerously-bypass-hook-trust', '-s', 'danger-full-access', 'check the tool'];
+  for (const command of [['codex'], ['aml', 'wrap', 'codex']]) {
+    const { sent } = run([...command, ...approved], { replies: [{ tool: 'exec_command', input: { cmd: FAILING } }] });
+    expect(countIn(sent, PIN)).toBe(1);
+    expect(sent).toContain('Ran: make generate-tools');
+  }
+  expect(home.storeFilesWith('dated records')).toEqual([]);
+});
+
+test('Gemini CLI gets the context wrapped, resumed and installed, and imports no file that a record names', (context) => {
+  const { home, cwd, run } = setUp(context);
+  const settings = readFileSync(home.resolve('.gemini/settings.json'), 'utf8');
+  expect(run(['aml', 'wrap', 'gemini', 'translate the storefront']).sent).toContain(PIN);
+  expect(readFileSync(home.resolve('.gemini/settings.json'), 'utf8')).toBe(settings);
+  home.ok(['install', 'gemini']);
+  const resumed = run(['aml', 'resume', home.json(['sessions'])[0].session, '--', '-p', 'go on']).sent;
+  expect(countIn(resumed, PIN)).toBe(1);
+  expect(resumed).toContain('Last request: translate the storefront');
+  recordFix(home, cwd);
+  const { sent, requests } = run(['gemini', '-y', '-p', 'check the tool'], {
+    replies: [{ tool: 'run_shell_command', input: { command: FAILING } }],
+  });
+  expect(countIn(sent, PIN)).toBe(1);
+  expect(sent).toContain('Ran: make generate-tools');
+  expect(requests[0]).toContain('mcp_aml_');
+  expect(['dated records', 'was overcome'].flatMap((text) => home.storeFilesWith(text))).toEqual([]);
+});

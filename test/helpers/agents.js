@@ -1,0 +1,37 @@
+import { chmodSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { onTestFinished } from 'vitest';
+
+/** Puts a shell script first on the home's PATH. */
+export function addStub(home, name, script) {
+  const file = home.write(`stubs/${name}`, `#!/bin/sh\n${script}\n`);
+  chmodSync(file, 0o755);
+  home.env.PATH = `${home.resolve('stubs')}:${home.env.PATH}`;
+  return file;
+}
+
+/** Calls a hook, which must exit 0. Gives the context that it adds, or an empty string. */
+export function callHook(home, event, input, { agent = 'claude', ...options } = {}) {
+  const stdout = home.ok(['hook', agent, event], {
+    ...options,
+    input: JSON.stringify({ session_id: 'now', ...input }),
+  });
+  return stdout && JSON.parse(stdout).hookSpecificOutput.additionalContext;
+}
+
+/** Holds the store's write lock until the test ends. */
+export function lockStore(home) {
+  const Database = createRequire(import.meta.url)('better-sqlite3');
+  const db = new Database(home.db);
+  db.exec('BEGIN IMMEDIATE');
+  onTestFinished(() => db.close());
+}
+
+/** By the header, which binds root too: SQLite does not write a file of a newer write format. */
+export function makeStoreReadOnly(home) {
+  const bytes = readFileSync(home.db);
+  bytes[18] = 3;
+  home.write(home.db, bytes);
+}
+
+export const countIn = (text, part) => text.split(part).length - 1;
