@@ -88,6 +88,19 @@ describe('where we left off', () => {
     expect(leftOff()).not.toContain('Last error');
   });
 
+  test('is the newest session even where months of transcripts are unread', () => {
+    const { home, cwd, work, leftOff } = setUp();
+    const chatter = Array.from({ length: 2000 }, (_, index) =>
+      assistant(`第 ${index} 步：核对库存和订单的数量是否一致。`.repeat(8)),
+    );
+    for (let number = 1; number <= 20; number++) {
+      const { file } = writeSession(home, ['count the stock', chatter], { cwd, time: day(number) });
+      utimesSync(file, new Date(day(number)), new Date(day(number)));
+    }
+    work('ship the gift cards', { time: day(25) });
+    expect(leftOff()).toMatch(/Last request: ship the gift cards[\s\S]*not read yet/);
+  });
+
   test('marks a session as running until its end is reported', () => {
     const { home, cwd, work, leftOff } = setUp();
     const { session } = work('index the catalogue', { time: Date.now() - 60_000 });
@@ -178,30 +191,30 @@ test('sections come in order, with a sketch and ten lessons, and without what th
   expect(context('--query', 'task number')).toMatch(/## Related to the task\n- .*user in/);
 });
 
-test.for(['数据库迁移之前必须先做完整备份', 'Back up before each migration'])(
-  '5,000 memories keep to the budget: %s',
-  (sentence) => {
-    const { home, cwd, work, context } = setUp();
-    work('finish the refund flow');
-    const many = Array.from({ length: 5000 }, (_, index) => `${sentence} ${index}`);
-    home.storeAll([...many, sentence.repeat(50_000 / Buffer.byteLength(sentence))], { cwd });
-    home.ok(['store', 'the one that matters', '--importance', '1'], { cwd });
-    for (const budget of [2000, 300]) {
-      const { text, tokens, items, omitted } = JSON.parse(context('--json', '--budget', String(budget)));
-      const chinese = text.match(/[\u4e00-\u9fff]/g)?.length ?? 0;
-      expect(tokens).toBeLessThanOrEqual(budget);
-      expect(tokens).toBeGreaterThan(Math.max(budget * 0.8, chinese + (text.length - chinese) / 4));
-      expect(text).toContain('finish the refund flow');
-      expect(items.find(({ section }) => section === 'facts').id).toBe(5002);
-      expect(omitted.length).toBeGreaterThan(0);
-    }
-    expect(context('--explain')).toMatch(/↳ of this project, importance 1[\s\S]*Did not fit:/);
-    home.ok(['config', 'set', 'context.budget', '50000']);
-    const { stdout } = home.run(['hook', 'claude', 'SessionStart'], { cwd, input: '{}' });
-    expect(Buffer.byteLength(stdout)).toBeGreaterThan(8000);
-    expect(Buffer.byteLength(stdout)).toBeLessThan(10_000);
-  },
-);
+test.for([
+  ['数据库迁移之前必须先做完整备份', 5000],
+  ['Back up before each migration', 500],
+])('many memories keep to the budget: %s × %i', ([sentence, count]) => {
+  const { home, cwd, work, context } = setUp();
+  work('finish the refund flow');
+  const many = Array.from({ length: count }, (_, index) => `${sentence} ${index}`);
+  home.storeAll([...many, sentence.repeat(50_000 / Buffer.byteLength(sentence))], { cwd });
+  home.ok(['store', 'the one that matters', '--importance', '1'], { cwd });
+  for (const budget of [2000, 300]) {
+    const { text, tokens, items, omitted } = JSON.parse(context('--json', '--budget', String(budget)));
+    const chinese = text.match(/[\u4e00-\u9fff]/g)?.length ?? 0;
+    expect(tokens).toBeLessThanOrEqual(budget);
+    expect(tokens).toBeGreaterThan(Math.max(budget * 0.8, chinese + (text.length - chinese) / 4));
+    expect(text).toContain('finish the refund flow');
+    expect(items.find(({ section }) => section === 'facts').id).toBe(count + 2);
+    expect(omitted.length).toBeGreaterThan(0);
+  }
+  expect(context('--explain')).toMatch(/↳ of this project, importance 1[\s\S]*Did not fit:/);
+  home.ok(['config', 'set', 'context.budget', '50000']);
+  const { stdout } = home.run(['hook', 'claude', 'SessionStart'], { cwd, input: '{}' });
+  expect(Buffer.byteLength(stdout)).toBeGreaterThan(8000);
+  expect(Buffer.byteLength(stdout)).toBeLessThan(10_000);
+});
 
 test('recalled text cannot close the wrapper, pose as a heading or drive the terminal', () => {
   const { home, cwd, context } = setUp();

@@ -6,11 +6,11 @@ import { createHome } from '../helpers/home.js';
 import { needProgram } from '../helpers/needs.js';
 
 function show(home, id) {
-  const shown = home.json(['show', id]);
-  const entries = Object.values(shown).find((value) => Array.isArray(value) && value[0]?.type);
-  return entries.map((entry) =>
-    entry.role ? `${entry.role}: ${entry.text}` : `${entry.kind}${entry.failed ? '!' : ''}: ${entry.target}`,
-  );
+  return home
+    .json(['show', id])
+    .timeline.map((entry) =>
+      entry.role ? `${entry.role}: ${entry.text}` : `${entry.kind}${entry.failed ? '!' : ''}: ${entry.target}`,
+    );
 }
 
 test('each message is read once, without the machine’s text, with commands, patches and the plan', () => {

@@ -50,7 +50,11 @@ test('a change log gives each message once, and keeps a prompt that resuming rem
         3,
         'gemini',
         'final',
-        shell('make stock', 'success', 'Output: error: no index\nExit Code: 2\nProcess Group PGID: 1'),
+        shell(
+          'make stock',
+          'success',
+          'Output: error: no index\nExit Code: 2\nProcess Group PGID: 1\n<hook_context>&lt;aml-context&gt;staging</hook_context>',
+        ),
       ),
       message(4, 'gemini', '', todos),
       { $patch: { removeIds: ['m2'] } },

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { buildContext, type Context, type ContextItem } from '../../core/context/context.ts';
+import { freshen } from '../../core/context/freshen.ts';
 import { resolvePath } from '../../core/environment.ts';
 import { describeError } from '../../core/errors.ts';
-import { refreshProject } from '../../core/ingest/refresh.ts';
 import { resolveProject, resolveProjectScope } from '../../core/projects/resolve.ts';
 import { isStoreEmpty } from '../../core/store/stats.ts';
 import { countOf, toOneLine } from '../../core/text/shorten.ts';
@@ -37,9 +37,9 @@ export default function define(command: Command, cli: Cli): void {
       const named = options.project ?? '.';
       const path = resolvePath(app.env, named);
       const folder = existsSync(path) ? path : (resolveProject(app, named)?.root ?? path);
-      const problem = await refreshProject(app, folder);
+      const { problem, isBehind } = await freshen(app, folder);
       const project = options.project === undefined ? undefined : resolveProjectScope(app, named);
-      const context = buildContext(app, { ...options, folder, project });
+      const context = buildContext(app, { ...options, folder, project, isBehind });
       printData(options, context, () => (options.explain ? explain(context) : context.text));
       if (problem) printNote(`aml: new transcripts were not read. ${describeError(problem)}`);
       if (context.hint) printNote(context.hint);

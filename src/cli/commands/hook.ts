@@ -66,8 +66,8 @@ async function answer(cli: Cli, agentName: string, eventName: string, options: O
     printLine(JSON.stringify({ systemMessage, hookSpecificOutput: { hookEventName, additionalContext } }));
   if (isCovered(cli.env, call, 'hooks')) return;
   try {
-    const context = await runHook(cli.open(), call);
-    if (context) send(context);
+    const { context, notice } = await runHook(cli.open(), call);
+    if (context) send(context, notice && `aml: ${notice}`);
   } catch (error) {
     // The start is the one time that a failure is shown, unless `wrap` has shown it.
     if (purpose === 'start' && !isCovered(cli.env, call, 'context'))

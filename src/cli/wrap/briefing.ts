@@ -1,8 +1,8 @@
 import { checkWritable } from '../../core/agents/capture.ts';
 import { buildContext, type Context } from '../../core/context/context.ts';
+import { freshen } from '../../core/context/freshen.ts';
 import { UsageError } from '../../core/errors.ts';
 import { shortenSessionId } from '../../core/history/sessions.ts';
-import { refreshProject } from '../../core/ingest/refresh.ts';
 import type { Db } from '../../core/store/db.ts';
 import { isStoreEmpty } from '../../core/store/stats.ts';
 import { countOf } from '../../core/text/shorten.ts';
@@ -33,9 +33,10 @@ export async function prepareBriefing(
   Object.assign(cli.options, { lockWaitMs: LOCK_WAIT_MS, mayEmbed: false });
   try {
     const app = cli.open();
-    const problem = (await refreshProject(app, folder)) ?? checkWritable(app);
-    const context = buildContext(app, { folder, agent, query, budget });
-    const advice = context.hint ?? (isStoreEmpty(app) ? 'To read your past sessions: aml ingest' : undefined);
+    const { problem = checkWritable(app), isBehind } = await freshen(app, folder);
+    const context = buildContext(app, { folder, agent, query, budget, isBehind });
+    const advice =
+      context.hint ?? (isBehind || isStoreEmpty(app) ? 'To read your past sessions: aml ingest' : undefined);
     const summary = [summarise(app.db, context), advice].filter(Boolean).join(' ');
     return { context, summary, warning: problem && `${problem.message} The context may lack the latest sessions.` };
   } catch (error) {

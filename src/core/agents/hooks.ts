@@ -2,11 +2,11 @@ import { isLookingAround } from '../actions/commands.ts';
 import { recallFix } from '../actions/fix.ts';
 import type { App } from '../app.ts';
 import { buildContext } from '../context/context.ts';
+import { freshen } from '../context/freshen.ts';
 import { wrapInTag } from '../context/quote.ts';
 import type { Environment } from '../environment.ts';
 import { UsageError } from '../errors.ts';
 import { selectSessions } from '../history/sessions.ts';
-import { refreshProject } from '../ingest/refresh.ts';
 import { asText, type JsonObject } from '../json.ts';
 import { writeLog } from '../log.ts';
 import { recordUse } from '../memories/usage.ts';
@@ -31,8 +31,15 @@ export interface HookCall {
   query?: string;
 }
 
+export interface HookReply {
+  /** To add to what the agent knows. */
+  context?: string;
+  /** For the user. */
+  notice?: string;
+}
+
 /** Past 10,000, Claude Code passes on only a preview. */
-const MOST_BYTES = 9600;
+const MOST_BYTES = 9300;
 
 /** The agent's own name for an event, given in any case and with or without hyphens. */
 export function findHookEvent({ hooks = {}, label }: Agent, name: string): [event: string, purpose: HookPurpose] {
@@ -47,18 +54,17 @@ export function isCovered(env: Environment, { agent, isWrapped }: HookCall, part
   return !isWrapped && env.variables[WRAPPED_VARIABLE] === `${agent.name}:${part}`;
 }
 
-/** Returns the text to add to what the agent knows, if any. */
-export async function runHook(app: App, call: HookCall): Promise<string | undefined> {
+export async function runHook(app: App, call: HookCall): Promise<HookReply> {
   const name = { agent: call.agent.name, session: asText(call.input.session_id) ?? '' };
   if (call.purpose === 'start') return start(app, call, name);
-  if (call.purpose === 'prompt') return answerPrompt(app, call, name);
-  if (call.purpose === 'tool') return answerFailure(app, call, name);
+  if (call.purpose === 'prompt') return { context: await answerPrompt(app, call, name) };
+  if (call.purpose === 'tool') return { context: answerFailure(app, call, name) };
   if (app.config['hooks.capture']) {
     await captureTranscript(app, name.agent, asText(call.input.transcript_path));
     if (call.purpose === 'end') await captureProject(app, findFolder(app, call, name));
   }
   if (call.purpose === 'end' && name.session) closeSession(app, name);
-  return undefined;
+  return {};
 }
 
 /** Where the session began: the `cwd` of a later hook follows the agent's `cd`. */
@@ -67,14 +73,14 @@ function findFolder({ db, env }: App, { input }: HookCall, { agent, session }: S
   return known?.cwd ?? asText(input.cwd) ?? env.cwd;
 }
 
-async function start(app: App, call: HookCall, name: SessionName): Promise<string | undefined> {
+async function start(app: App, call: HookCall, name: SessionName): Promise<HookReply> {
   const folder = findFolder(app, call, name);
-  const problem = await refreshProject(app, folder);
+  const { problem, isBehind } = await freshen(app, folder);
   if (problem) writeLog(app, 'hook: new transcripts were not read', problem);
   const isAfterCompaction = call.input.source === 'compact';
   const { budget, query } = call;
   const context = app.config['hooks.context']
-    ? buildContext(app, { ...name, folder, budget, query, isAfterCompaction, maxBytes: MOST_BYTES })
+    ? buildContext(app, { ...name, folder, budget, query, isAfterCompaction, isBehind, maxBytes: MOST_BYTES })
     : undefined;
   // A memory that was cut short may still be recalled for its other parts.
   const given = context?.items.flatMap(({ id, text }) =>
@@ -82,7 +88,10 @@ async function start(app: App, call: HookCall, name: SessionName): Promise<strin
   );
   const told = [...(readLiveSession(app, name)?.told ?? []), ...(given ?? [])];
   remember(app, name, { nudgedAt: app.env.now(), told });
-  return isCovered(app.env, call, 'context') ? undefined : context?.text;
+  if (isCovered(app.env, call, 'context')) return {};
+  // `wrap` has said these itself.
+  const notice = call.isWrapped ? undefined : (problem?.message ?? context?.hint);
+  return { context: context?.text, notice };
 }
 
 async function answerPrompt(app: App, call: HookCall, name: SessionName): Promise<string | undefined> {

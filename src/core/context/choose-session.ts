@@ -28,10 +28,10 @@ export function listCandidates({ app, project }: Scene): StoredSession[] {
 }
 
 /** Reads each session once, and only when it is asked about. */
-export function createWorkReader({ app }: Scene): (session: StoredSession) => Work {
+export function createWorkReader({ app, retiredWords }: Scene): (session: StoredSession) => Work {
   const known = new Map<number, Work>();
   return (session) => {
-    const work = known.get(session.id) ?? readWork(app.db, session);
+    const work = known.get(session.id) ?? readWork(app.db, session, retiredWords);
     known.set(session.id, work);
     return work;
   };

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { describeSelf } from '../agents/self.ts';
 import type { App } from '../app.ts';
+import { listRetiredWords, strikeRetiredWords } from '../consolidate/corrected.ts';
 import { UsageError } from '../errors.ts';
 import { lastPathPart } from '../files/folders.ts';
 import type { StoredSession } from '../history/history.ts';
@@ -35,6 +36,8 @@ export interface ContextRequest {
   /** The agent's id of the session that asks. */
   session?: string;
   isAfterCompaction?: boolean;
+  /** Whether transcripts of the project are still unread. */
+  isBehind?: boolean;
 }
 
 export interface ContextItem {
@@ -61,19 +64,24 @@ const SMALLEST_BUDGET = 40;
 /** Below this, advice would crowd out the records. */
 const BUDGET_FOR_ADVICE = 400;
 const RECENT_SESSIONS = 5;
+const BEHIND: Line = {
+  text: '- Some of this project’s transcripts are not read yet; `aml ingest` reads them.',
+  why: 'the time limit for reading ran out',
+  rank: 2,
+};
 const NO_RECORD: Line = {
   text: 'There is no record of earlier work in this project. If asked to continue, say so and ask what to do.',
   why: 'no session with a task is known here',
 };
 
-/** What an agent is told at its start. It only reads: call `refreshProject` first to have it fresh. */
+/** What an agent is told at its start. It only reads: call `freshen` first to have it fresh. */
 export function buildContext(app: App, request: ContextRequest = {}): Context {
   const scene = setScene(app, request);
   const { budget } = scene;
   if (budget < SMALLEST_BUDGET) {
     throw new UsageError(`No context fits in ${budget} tokens.`, `Give a budget of ${SMALLEST_BUDGET} or more.`);
   }
-  const { sections, hint } = app.db.read(() => gatherSections(scene, request.query));
+  const { sections, hint } = app.db.read(() => gatherSections(scene, request));
   const [opening, closing] = writeFrame(scene);
   const frame = measure(wrapInTag([...opening, ...closing]));
   const bytes = (request.maxBytes ?? Number.POSITIVE_INFINITY) - frame.bytes;
@@ -105,16 +113,20 @@ function setScene(app: App, request: ContextRequest): Scene {
     agent: request.agent?.toLowerCase(),
     session: request.session,
     isAfterCompaction: request.isAfterCompaction ?? false,
+    retiredWords: listRetiredWords(app.db, project),
     budget: Math.floor(request.budget ?? app.config['context.budget']),
   };
 }
 
-function gatherSections(scene: Scene, query: string | undefined): { sections: Section[]; hint: string | undefined } {
+function gatherSections(
+  scene: Scene,
+  { query, isBehind }: ContextRequest,
+): { sections: Section[]; hint: string | undefined } {
   const sessions = listCandidates(scene);
   const workOf = createWorkReader(scene);
   const choice = chooseSession(scene, sessions, workOf);
   const hint = choice ? undefined : suggestRelinking(scene);
-  const leftOff = choice ? describeLeftOff(scene, choice) : [NO_RECORD];
+  const leftOff = [...(choice ? describeLeftOff(scene, choice) : [NO_RECORD]), ...(isBehind ? [BEHIND] : [])];
   const told = [choice?.work, choice?.origin, choice?.later].map((work) => work?.session);
   const others = sessions.filter((session) => !told.includes(session) && session.session !== scene.session);
   const sections: Section[] = [
@@ -150,7 +162,7 @@ function listRecent(scene: Scene, sessions: StoredSession[], workOf: (session: S
     const { weight, requests } = workOf(session);
     if (weight === 'trivial') continue;
     const open = session.todos.filter(({ status }) => status !== 'completed').length;
-    const title = quote(chooseTitle(session, requests[0]?.text), 35);
+    const title = quote(strikeRetiredWords(chooseTitle(session, requests[0]?.text), scene.retiredWords), 35);
     const text = `- ${nameSession(scene, session)} ${title}${open > 0 ? ` [${countOf(open, 'open to-do')}]` : ''}`;
     lines.push({ text, session: session.session, why: 'one of the latest sessions with a task' });
   }

@@ -61,7 +61,7 @@ export function listRelated({ app, project }: Scene, query: string | undefined):
 }
 
 function selectUnpinned(scene: Scene, condition: string, order: string, limit?: number): Memory[] {
-  const values = [scene.agent ?? null, JSON.stringify(listCorrectedIds(scene.app.db))];
+  const values = [scene.agent ?? null, JSON.stringify(listCorrectedIds(scene.app.db, scene.project))];
   return selectBest(
     scene,
     `NOT pinned AND ${condition} AND ${IS_NEW_TO_AGENT} AND ${IS_UNCORRECTED}`,

@@ -12,5 +12,7 @@ export interface Scene {
   /** The agent's id of the session that asks. */
   session: string | undefined;
   isAfterCompaction: boolean;
+  /** Instructions that the user has since replaced, which no quote may repeat. */
+  retiredWords: string[];
   budget: number;
 }

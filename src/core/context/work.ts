@@ -1,3 +1,4 @@
+import { strikeRetiredWords } from '../consolidate/corrected.ts';
 import type { Message, StoredSession } from '../history/history.ts';
 import type { Db } from '../store/db.ts';
 import { namesTask } from './requests.ts';
@@ -23,14 +24,16 @@ const LAST_TURNS = 12;
 const LAST_TYPED_TURNS = 12;
 const BRIEF_CHARACTERS = 300;
 
-export function readWork(db: Db, session: StoredSession): Work {
+export function readWork(db: Db, session: StoredSession, retiredWords: string[]): Work {
   const select = (condition: string, order: string, limit: number): Turn[] =>
-    db.all(
-      `SELECT role, text, time FROM messages WHERE session_id = ? AND subagent IS NULL AND ${condition}
+    db
+      .all<Turn>(
+        `SELECT role, text, time FROM messages WHERE session_id = ? AND subagent IS NULL AND ${condition}
        ORDER BY id ${order} LIMIT ?`,
-      session.id,
-      limit,
-    );
+        session.id,
+        limit,
+      )
+      .map((turn) => ({ ...turn, text: strikeRetiredWords(turn.text, retiredWords) }));
   const turns = select('1', 'DESC', LAST_TURNS).reverse();
   const typed = select("role = 'user'", 'DESC', LAST_TYPED_TURNS).reverse();
   // An interrupted prompt is often sent again with more at its end.

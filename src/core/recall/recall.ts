@@ -1,5 +1,5 @@
 import type { App } from '../app.ts';
-import { listCorrectedIds } from '../consolidate/corrected.ts';
+import { listCorrectedIds, listRetiredWords, strikeRetiredWords } from '../consolidate/corrected.ts';
 import { quote, quoteMemory, wrapInTag } from '../context/quote.ts';
 import { namesTask } from '../context/requests.ts';
 import { keepTypedText } from '../ingest/machine-text.ts';
@@ -86,11 +86,16 @@ function findRelevant(app: App, request: RecallRequest, clues: Clue[]): Finding[
       .sort((a, b) => b.weight - a.weight);
     return findings.filter(({ weight }) => weight * LEAD > (findings[0]?.weight ?? 0));
   };
-  const corrected = new Set(listCorrectedIds(app.db));
+  const corrected = new Set(listCorrectedIds(app.db, project));
   const memories = judge('memories', (hit) => hit.type === 'memory' && !corrected.has(hit.id)).slice(0, MOST_MEMORIES);
   // Newest first, so that a later decision leads the one that it replaced.
   if (memories.length > 0) return memories.sort((a, b) => timeOf(b.hit) - timeOf(a.hit));
-  const isTalk = (hit: Hit): boolean => hit.type === 'message' && hit.session !== request.session && !hit.subagent;
+  const retired = listRetiredWords(app.db, project);
+  const isTalk = (hit: Hit): boolean =>
+    hit.type === 'message' &&
+    hit.session !== request.session &&
+    !hit.subagent &&
+    strikeRetiredWords(hit.text, retired) === hit.text;
   return project ? judge('history', isTalk).slice(0, MOST_MESSAGES) : [];
 }
 

@@ -1,5 +1,6 @@
 import type { ActionKind } from '../../history/history.ts';
 import { asObject, asObjects, asText, type JsonObject } from '../../json.ts';
+import { createTagCutter } from '../../text/tags.ts';
 import type { TranscriptEvent } from '../reader.ts';
 import { toTodos } from '../todos.ts';
 
@@ -18,6 +19,8 @@ const TOOLS = new Map<string, [ActionKind, ...string[]]>([
   ['invoke_agent', ['delegate', 'prompt']],
   ['delegate_to_agent', ['delegate', 'objective']],
 ]);
+/** What a hook adds after a tool is appended to its result, with aml's own tag escaped. */
+const cutHookContext = createTagCutter('hook_context', 'cut');
 const PROCESS_DETAIL =
   /^(?:Error: \(none\)|Exit Code: \S+|Signal: \S+|Background PIDs: .*|Process Group PGID: \S+)$\n?/gm;
 
@@ -37,7 +40,7 @@ export function* translateToolCall(
   // A call is written again at each change of its status.
   if (call.status !== 'success' && call.status !== 'error' && call.status !== 'cancelled') return;
   const response = asObject(asObject(asObjects(call.result)[0]?.functionResponse).response);
-  const text = asText(response.error) ?? asText(response.output) ?? asText(call.resultDisplay) ?? '';
+  const text = cutHookContext(asText(response.error) ?? asText(response.output) ?? asText(call.resultDisplay) ?? '');
   const { output, failed } = kind === 'command' ? readShellResult(text) : { output: text, failed: false };
   yield { type: 'result', id, output, failed: failed || call.status !== 'success' };
 }

@@ -18,8 +18,8 @@ test('real Codex and Gemini transcripts meet their labels, and every project get
   );
   expect(labels.length).toBeGreaterThan(0);
   for (const { agent, session, cwd, typed, noise } of labels) {
-    const entries = Object.values(home.json(['show', session])).flat();
-    const words = entries.flatMap((entry) => (entry?.role === 'user' ? entry.text : [])).join('\n');
+    const entries = home.json(['show', session]).timeline;
+    const words = entries.flatMap((entry) => (entry.role === 'user' ? entry.text : [])).join('\n');
     for (const phrase of typed) expect(words).toContain(phrase);
     for (const phrase of noise) expect(words).not.toContain(phrase);
     const stored = sessions.find((candidate) => candidate.session === session);

@@ -1,0 +1,50 @@
+import { join } from 'node:path';
+import type { App } from '../app.ts';
+import { findChanges } from '../ingest/changes.ts';
+import { findSources, ingest } from '../ingest/ingest.ts';
+import { READERS } from '../ingest/readers.ts';
+import { findScope, refreshProject } from '../ingest/refresh.ts';
+import { isLockError } from '../store/db.ts';
+
+export interface Freshness {
+  /** What was wrong with the store, if anything other than being busy was. */
+  problem?: Error;
+  /** True where transcripts of the project are still unread. */
+  isBehind: boolean;
+}
+
+const USUAL_LIMIT_MS = 300;
+const CATCH_UP_LIMIT_MS = 1500;
+const NEWEST_FILES = 3;
+
+/**
+ * Reads what is new in a project before its context is built. A refresh goes oldest first, so where it runs out
+ * of time the newest transcripts get a turn of their own: else an old session would pass for the last one.
+ */
+export async function freshen(app: App, folder: string): Promise<Freshness> {
+  const startedAt = app.env.now();
+  const problem = await refreshProject(app, folder, USUAL_LIMIT_MS);
+  if (problem || app.env.now() - startedAt < USUAL_LIMIT_MS) return { problem, isBehind: false };
+  const deadline = app.env.now() + CATCH_UP_LIMIT_MS;
+  const { transcripts, memories } = findSources(app, READERS, findScope(app, folder));
+  const listUnread = (): { path: string; agent: string; modifiedAt: number }[] =>
+    [...transcripts].flatMap(([reader, folders]) =>
+      folders.flatMap(
+        (source) => findChanges(app.db, reader, source)?.files.map((file) => ({ ...file, agent: reader.agent })) ?? [],
+      ),
+    );
+  const newest = listUnread()
+    .filter(({ path }) => !/[/\\]agent-[^/\\]*$/.test(path))
+    .sort((a, b) => b.modifiedAt - a.modifiedAt)
+    .slice(0, NEWEST_FILES);
+  const notes = memories.flatMap(({ path, files: [first], parse }) => (first && !parse ? join(path, first) : []));
+  try {
+    await app.db.withoutWaiting(async () => {
+      for (const { path, agent } of newest) await ingest(app, { paths: [path], agent, deadline });
+      if (notes.length > 0) await ingest(app, { paths: notes, deadline });
+    });
+  } catch (error) {
+    if (!isLockError(error)) throw error;
+  }
+  return { isBehind: listUnread().length > 0 };
+}
