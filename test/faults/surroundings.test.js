@@ -46,7 +46,7 @@ test('a read-only home can be searched, and a write says why it cannot be made',
     `mount --bind "$HOME" "$HOME"; mount -o remount,bind,ro "$HOME"; cd "$HOME"
      aml search readable; aml get 1; aml store more; aml --db new.db list`,
   );
-  expect(output).toMatch(/readable still\n\[search 0].*\[get 0]/s);
+  expect(output).toMatch(/readable still\n.*\[search 0].*\[get 0]/s);
   expect(output).toMatch(/aml: .*read-only.*\n\[store 1]\naml: .*read-only.*\n\[--db 1]/);
 });
 

@@ -40,7 +40,7 @@ export default function define(command: Command, cli: Cli): void {
         demo.close();
         rmSync(home, { recursive: true, force: true });
       });
-      storeDemoMemories(demo.open());
+      storeDemoMemories(demo.open({ mayEmbed: false }));
       if (args.length === 0) return showTour(demo);
       await consolidate(demo.open());
       await runProgram(demo, args);

@@ -1,5 +1,5 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import type { App } from '../app.ts';
 import type { Environment } from '../environment.ts';
 import { hashText } from '../hash.ts';
@@ -19,7 +19,9 @@ export function writeDemoHome(env: Environment, home: string): Environment {
   const folderOf = (project: string): string => join(home, '.claude', 'projects', toSlug(join(home, project)));
   for (const session of SESSIONS) {
     const id = toUuid(session.title);
-    mkdirSync(join(home, session.project), { recursive: true });
+    for (const step of session.steps) {
+      if ('edit' in step) writeEmptyFile(join(home, session.project, step.edit), env.now() - session.hoursAgo * HOUR);
+    }
     mkdirSync(join(folderOf(session.project), 'memory'), { recursive: true });
     writeFileSync(
       join(folderOf(session.project), `${id}.jsonl`),
@@ -38,6 +40,12 @@ export function storeDemoMemories(app: App): void {
       run.add({ ...fields, ...place, createdAt: toIso(app.env.now() - daysAgo * DAY), source: { kind: 'user' } });
     }
   });
+}
+
+function writeEmptyFile(path: string, time: number): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, '');
+  utimesSync(path, new Date(time), new Date(time));
 }
 
 function toTranscript(
