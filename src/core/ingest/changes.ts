@@ -3,6 +3,7 @@ import { statSync } from 'node:fs';
 import { sep } from 'node:path';
 import { hashQuickly } from '../hash.ts';
 import type { Db } from '../store/db.ts';
+import { loadTombstones } from '../store/tombstones.ts';
 import { readHead } from './json-lines.ts';
 import type { AgentReader, Cursor, SourceFolder } from './reader.ts';
 
@@ -123,9 +124,18 @@ export function saveProgress(db: Db, file: ChangedFile, isFinished: boolean, ses
       isFinished ? file.size : -1,
       file.modifiedAt,
       session ?? null,
-      JSON.stringify(file.cursor),
+      toStoredCursor(db, file.cursor),
     ],
   );
+}
+
+/** A reader's state may hold the text of tasks, which reading the file again must not bring back after a purge. */
+function toStoredCursor(db: Db, cursor: Cursor): string {
+  const dropPurged = (key: string, value: unknown): unknown =>
+    key === 'content' && typeof value === 'string' && loadTombstones(db).purgedAt('content', value) !== undefined
+      ? ''
+      : value;
+  return JSON.stringify(cursor, cursor.state?.tasks ? dropPurged : undefined);
 }
 
 /** The transcripts in which lines were skipped, with the first of those lines. */
