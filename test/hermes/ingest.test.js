@@ -74,7 +74,7 @@ test('notes and the user’s own skills become memories, whether imported or ing
   const home = createHome();
   const skill = (name) =>
     `---\nname: ${name}\ndescription: >\n  Put a post\n  online\nmetadata:\n  hermes:\n    tags: [博客]\n---\nRun hugo.`;
-  home.write('.hermes/memories/MEMORY.md', 'See § 4 of the lease\n§\n两行\n- 的笔记');
+  home.write('.hermes/memories/MEMORY.md', 'See § 4 of the lease\n§ \n两行\n- 的笔记');
   home.write('.hermes/skills/web/publish/SKILL.md', skill('publish'));
   home.write('.hermes/skills/web/stock/SKILL.md', skill('stock'));
   home.write('.hermes/skills/from-aml/SKILL.md', `${skill('from-aml')}\n<!-- aml 0123456789ab -->\n`);

@@ -1,12 +1,12 @@
 import { blameFile } from '../../core/actions/blame.ts';
 import { findFixes } from '../../core/actions/fix.ts';
 import { buildContext } from '../../core/context/context.ts';
+import { freshen } from '../../core/context/freshen.ts';
 import { UsageError } from '../../core/errors.ts';
 import { searchVisible, takeFitting } from '../../core/exchange/client.ts';
 import type { Session } from '../../core/history/history.ts';
 import { getSession, listSessions } from '../../core/history/sessions.ts';
 import { readTimeline, sliceAround, type TimelineEntry } from '../../core/history/timeline.ts';
-import { refreshProject } from '../../core/ingest/refresh.ts';
 import type { JsonObject } from '../../core/json.ts';
 import type { ProjectFields } from '../../core/projects/projects.ts';
 import type { Hit } from '../../core/search/hits.ts';
@@ -82,11 +82,12 @@ export const HISTORY_TOOLS: Tool[] = [
       project: z.string().optional(),
     },
     async run({ app, agent, project }, { query, budget }) {
-      await refreshProject(app);
+      const { isBehind } = await freshen(app, app.env.cwd);
       return buildContext(app, {
         agent,
         project,
         query,
+        isBehind,
         budget: budget ? Math.min(budget, LARGEST_CONTEXT_TOKENS) : undefined,
       }).text;
     },

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { closeSession } from '../agents/live-sessions.ts';
 import type { App } from '../app.ts';
 import { buildContext } from '../context/context.ts';
+import { freshen } from '../context/freshen.ts';
 import { readText } from '../files/read-text.ts';
 import { createUid } from '../hash.ts';
 import { keepSpoken } from '../ingest/hermes/content.ts';
@@ -12,7 +13,6 @@ import { hasSession } from '../ingest/hermes/state.ts';
 import { recordHistory } from '../ingest/history-writer.ts';
 import { ingest } from '../ingest/ingest.ts';
 import type { TranscriptEvent } from '../ingest/reader.ts';
-import { refreshProject } from '../ingest/refresh.ts';
 import { inRun } from '../memories/journal.ts';
 import { PROFILE_CATEGORY } from '../memories/memory.ts';
 import { selectMemories } from '../memories/read.ts';
@@ -50,8 +50,8 @@ export interface BuiltInWrite {
 }
 
 export async function startSession(app: App, session: string): Promise<Told> {
-  await refreshProject(app);
-  const { text, items } = buildContext(app, { agent: HERMES, session });
+  const { isBehind } = await freshen(app, app.env.cwd);
+  const { text, items } = buildContext(app, { agent: HERMES, session, isBehind });
   return { text, keys: items.flatMap(({ id }) => (id === undefined ? [] : toMemoryKey(id))) };
 }
 

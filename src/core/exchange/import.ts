@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { App } from '../app.ts';
+import { AmlError, describeError } from '../errors.ts';
 import { createReport } from '../ingest/history-writer.ts';
 import { ingest } from '../ingest/ingest.ts';
 import { READERS } from '../ingest/readers.ts';
@@ -72,6 +73,10 @@ export async function importSources(
   try {
     for (const one of detected) sources.push(await importSource(run, one, options));
     unlinked = allProjects(app.db).flatMap(({ id, root, name }) => (root === null && !known.has(id) ? name : []));
+  } catch (cause) {
+    if (dryRun || run.id === null || !(cause instanceof AmlError)) throw cause;
+    const hint = `What came before it was imported: import again for the rest, or take it back with: aml undo ${run.id}`;
+    throw new AmlError(describeError(cause), hint, { cause });
   } finally {
     if (dryRun && app.db.sqlite.inTransaction) app.db.sqlite.exec('ROLLBACK');
   }

@@ -37,7 +37,10 @@ export function parseMemory(json: JsonObject): MemoryRecord {
     tier: asChoice(json.tier, TIERS),
     state: json.state ? required(asChoice(json.state, STATES), 'state', `one of ${STATES.join(', ')}`) : undefined,
     pinned: [true, 1, 'true'].includes(json.pinned as boolean),
-    importance: asNumber(json.importance),
+    importance:
+      (json.importance ?? '') === ''
+        ? undefined
+        : required(asNumber(json.importance), 'importance', 'a number from 0 to 1'),
     confidence: asShare(json.confidence),
     createdAt: time('createdAt', 'created_at', 'timestamp'),
     updatedAt: time('updatedAt', 'updated_at'),

@@ -13,7 +13,7 @@ import {
 import type { ImportRecord, SessionRecord } from '../records.ts';
 import { readJson, streamLines } from '../source.ts';
 
-type Numbered = [json: unknown, line?: number];
+type Numbered = [json: unknown, line?: number, item?: number];
 
 const HEADER = new RegExp(`^\\{[^\\n]{0,40}"type"\\s*:\\s*"${EXPORT_HEADER}"`);
 const PARSERS = new Map<unknown, (json: JsonObject) => ImportRecord>([
@@ -45,9 +45,9 @@ export const jsonImporter: Importer = {
 function* readRecords(source: ImportSource, tally: (noun: string) => void): Generator<ImportRecord> {
   let session: SessionRecord | undefined;
   let awaitsEnd = false;
-  for (const [json, line] of listValues(source)) {
+  for (const [json, line, item] of listValues(source)) {
     try {
-      if (!isObject(json)) throw new UsageError('it is not a JSON object');
+      if (!isObject(json)) throw new UsageError('it is not a valid JSON object');
       const { type } = json;
       if ((type === 'message' || type === 'action') && 'session' in json) {
         if (session === undefined || json.session !== session.session)
@@ -72,7 +72,7 @@ function* readRecords(source: ImportSource, tally: (noun: string) => void): Gene
       else yield record;
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
-      yield { type: 'skip', line, reason: error.message };
+      yield { type: 'skip', line, reason: item ? `item ${item}: ${error.message}` : error.message };
     }
   }
   if (session) yield session;
@@ -89,7 +89,8 @@ function* listValues(source: ImportSource): Generator<Numbered> {
   if (isDocument) {
     const json = readJson(source);
     const list = [json, asObject(json).memories, asObject(json).results].find(Array.isArray) ?? [json];
-    for (const item of list) yield [typeof item === 'string' ? { content: item } : item];
+    for (const [index, item] of list.entries())
+      yield [typeof item === 'string' ? { content: item } : item, undefined, index + 1];
     return;
   }
   let line = 0;

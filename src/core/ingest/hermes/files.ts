@@ -11,7 +11,8 @@ export const HERMES = 'hermes';
 export const STATE_FILE = 'state.db';
 
 const NOTE_FILES = ['MEMORY.md', 'USER.md'];
-const NOTE_SEPARATOR = '\n§\n';
+/** With the spaces that an edit by hand may leave. */
+const NOTE_SEPARATOR = /\n[ \t]{0,20}§[ \t]{0,20}\n/;
 /** Hermes keeps one memory for all folders. */
 const findOwner: MemoryFolder['findOwner'] = () => ({ project: null });
 
