@@ -83,6 +83,14 @@ test('any Markdown file can be named, without touching its neighbours’ memorie
   expect(home.json(['list'])).toMatchObject([{ project: root }, { project: root }]);
 });
 
+test('front matter is found under a title', () => {
+  const home = createHome();
+  home.ok(['ingest', home.write('push.md', `# Exported notes\n\n${TOPIC}`)]);
+  expect(home.json(['list'])).toMatchObject([
+    { content: expect.stringMatching(/^No force push: Rule/), category: 'user_pref' },
+  ]);
+});
+
 const CLEAN = '# 笔记\n\n- 中文 one\n- two\n';
 const gb18030 = Buffer.from('2320b1cabcc70a0a2d20d6d0cec4206f6e650a2d2074776f0a', 'hex');
 
@@ -93,6 +101,8 @@ test.each([
   ['GB18030', gb18030],
   ['blank lines', `\n\n${CLEAN.replaceAll('\n', '\n\n\n')}`],
   ['numbers', '笔记\n===\n1) 中文 one\n2) two'],
+  ['no-break and full-width spaces', '-\u00a0中文\u00a0one\n-\u3000two'],
+  ['colour codes', '\x1b[32m- 中文 one\x1b[0m\n- two'],
   ['pasted bullets', '• 中文 one\n2、two'],
 ])('a file with %s reads like the clean one', (_, content) => {
   expect(ingestIndex(createHome(), content).map((memory) => memory.content)).toEqual(['中文 one', 'two']);

@@ -12,9 +12,13 @@ export interface FrontMatter {
   problem?: string;
 }
 
+const OPENING = /^\s{0,20}---[ \t]*\n(?=\s{0,20}["']?[\w\u4e00-\u9fff-]+["']? ?:)/;
+/** Two keys in a row tell it from a rule that merely follows a title. */
+const OPENING_UNDER_TITLE = /^\s{0,20}[^\n]{1,200}\n\s{0,20}---[ \t]*\n(?=[a-z_]+:.*\n[a-z_]+:)/;
+
 /** Takes text with `\n` line ends. */
 export function splitFrontMatter(text: string): FrontMatter {
-  const opening = /^\s{0,20}---[ \t]*\n(?=\s{0,20}["']?[\w\u4e00-\u9fff-]+["']? ?:)/.exec(text)?.[0];
+  const opening = (OPENING.exec(text) ?? OPENING_UNDER_TITLE.exec(text))?.[0];
   const closing = opening && /^(---|\.\.\.)[ \t]*(\n|$)/m.exec(text.slice(opening.length));
   if (!opening || !closing) return { fields: undefined, body: text, bodyLine: 1 };
   const yaml = text.slice(opening.length, opening.length + closing.index);

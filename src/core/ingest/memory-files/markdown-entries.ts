@@ -1,6 +1,7 @@
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { AmlError } from '../../errors.ts';
 import { LIMITS } from '../../limits.ts';
+import { stripControls } from '../../text/control-characters.ts';
 
 type Block = ReturnType<typeof fromMarkdown>['children'][number];
 
@@ -26,13 +27,18 @@ const LIST_MARKER = /^(?:[-*+]|\d{1,9}[.)])[ \t]*(?:\[ \][ \t]+)?/;
 /** Bullets that people type or paste and that Markdown does not know. */
 const FOREIGN_MARKER = /^([ \t]{0,20})(?:[•·●▪◦‣–—－＊]|\d{1,3}[、）]|[（(]\d{1,3}[)）])[ \t\u3000]{0,4}(?=\S)/gm;
 
+/** A no-break space anywhere, as pasted from a page, and a full-width one after a marker, as an IME types it. */
+const FOREIGN_SPACE = /\u00a0|^([ \t]{0,20}(?:[-*+]|#{1,6}|\d{1,3}\.))\u3000/gm;
+
 /** A Markdown text, cut at its headings. */
 export class MarkdownDocument {
   readonly sections: Section[] = [{ heading: undefined, depth: 0, blocks: [] }];
   readonly #lines: string[];
 
   constructor(markdown: string) {
-    const text = markdown.replace(FOREIGN_MARKER, '$1- ');
+    const text = stripControls(markdown)
+      .replace(FOREIGN_SPACE, (_, marker) => (marker ? `${marker} ` : ' '))
+      .replace(FOREIGN_MARKER, '$1- ');
     if (new RegExp(`^[ \\t]*(?:(?:[-*+] |>) *){${LIMITS.markdownNesting}}`, 'm').test(text)) {
       throw new AmlError(`It nests lists or quotes over ${LIMITS.markdownNesting} deep.`);
     }
