@@ -14,6 +14,7 @@ import { toEntryKey } from '../ingest/memory-files/reconcile.ts';
 import type { MemoryEntry, MemoryFolder } from '../ingest/reader.ts';
 import { READERS } from '../ingest/readers.ts';
 import { loadTombstones } from '../store/tombstones.ts';
+import { redact } from '../text/redact.ts';
 import { toIso } from '../time.ts';
 import { removeEntry, rewriteEntry } from './entry-text.ts';
 import { FileLines } from './file-lines.ts';
@@ -171,7 +172,9 @@ function save({ env, paths }: App, sources: Source[]): WrittenBack['files'] {
       `${toIso(env.now()).replaceAll(/[-:.]/g, '')}-${createUid().slice(0, 4)}-${basename(file)}`,
     );
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    writeFileSync(backup, original, { mode: 0o600, flush: true });
+    // No file of aml's may hold a secret, so the backup is exact only where the file has none.
+    const text = decodeText(original, file);
+    writeFileSync(backup, redact(text) === text ? original : redact(text), { mode: 0o600, flush: true });
     return { file, backup };
   });
   for (const { file, original } of changed) if (!original.equals(readFileSync(file))) throw changedSinceRead(file);
