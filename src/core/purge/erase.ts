@@ -4,7 +4,6 @@ import { cleanTitle } from '../ingest/clean.ts';
 import type { Db } from '../store/db.ts';
 import { readMark, writeMark } from '../store/marks.ts';
 import { addTombstone, HISTORY_FLOOR_MARK, type TombstoneKind } from '../store/tombstones.ts';
-import { foldForComparing } from '../text/normalize.ts';
 import { removeFromIndex } from '../text-index/write-index.ts';
 import { holdsAny, IN_LIST, listVersions, lookFor, type PurgeTarget, type Selection } from './select.ts';
 
@@ -82,15 +81,16 @@ function eraseHistory(app: App, selection: Selection): void {
 }
 
 /** Drops what was derived from a session that lost something; the next consolidation derives it again. */
-function repairSession({ db, env }: App, id: number, needles: string[]): void {
+function repairSession(app: App, id: number, needles: string[]): void {
+  const { db, env } = app;
   const left = db.get<{ entries: number; first: number; last: number }>(
     `SELECT count(*) AS entries, min(time) AS first, max(time) AS last
      FROM (SELECT time FROM messages WHERE session_id = :id UNION ALL SELECT time FROM actions WHERE session_id = :id)`,
     { id },
   );
   const todos: Todo[] = JSON.parse(db.value<string>('SELECT todos FROM sessions WHERE id = ?', id) ?? '[]');
-  const dropped = todos.filter(({ content }) => !left?.entries || holdsAny(content, needles));
-  blankCursors(db, id, [...needles, ...dropped.map(({ content }) => foldForComparing(content))]);
+  const dropped = todos.filter(({ content }) => holdsAny(content, needles));
+  blankCursors(app, id, (text, key) => (key === 'content' && !left?.entries) || holdsAny(text, needles));
   db.run('DELETE FROM findings WHERE session_id = ?', id);
   db.run('DELETE FROM digests WHERE session_id = ?', id);
   if (!left?.entries) {
@@ -116,13 +116,15 @@ function repairSession({ db, env }: App, id: number, needles: string[]): void {
   );
 }
 
-/** A reader's saved state may hold text, such as a task list. */
-function blankCursors(db: Db, session: number, needles: string[]): void {
+/** A reader's saved state may hold text, such as a task list. The tombstones keep it out when the file is read again. */
+function blankCursors({ db, env }: App, session: number, isPurged: (text: string, key: string) => boolean): void {
   const sql = 'SELECT folder_id AS folder, name, cursor FROM transcripts WHERE session_id = ?';
   for (const row of db.all<{ folder: number; name: string; cursor: string }>(sql, session)) {
-    const cursor = JSON.stringify(JSON.parse(row.cursor), (key, value) =>
-      typeof value === 'string' && key !== 'id' && key !== 'type' && holdsAny(value, needles) ? '' : value,
-    );
+    const cursor = JSON.stringify(JSON.parse(row.cursor), (key, value) => {
+      if (typeof value !== 'string' || key === 'id' || key === 'type' || !isPurged(value, key)) return value;
+      if (value) addTombstone(db, 'content', value, env.now());
+      return '';
+    });
     db.run('UPDATE transcripts SET cursor = :cursor WHERE folder_id = :folder AND name = :name', { ...row, cursor });
   }
 }

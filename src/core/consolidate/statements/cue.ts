@@ -19,6 +19,8 @@ export interface Cue {
   pattern: RegExp;
   /** What comes before this clause is about something else. */
   opens?: boolean;
+  /** It counts only after "no" or the like. */
+  needsObjection?: boolean;
 }
 
 export interface Language {
@@ -33,6 +35,8 @@ export interface Language {
   question: RegExp;
   /** It holds for this task alone, or is not settled. */
   passing: RegExp;
+  /** It reports a fault, or asks for something to be done about what it describes. Only outright cues outweigh that. */
+  troubled: RegExp;
   /** Nothing is left of it without the sentence before. */
   pointsBack: RegExp;
   /** A sentence that belongs to the statement before it. */

@@ -12,7 +12,7 @@ const VERB = `(?:${`add address amend annotate answer apply ask assume auto-\\w+
   suggest suppress swallow tag talk target tell test touch treat trust try update upgrade use validate verify wait work
   wrap write`.replaceAll(/\s+/g, '|')})\\b`;
 const HABIT =
-  '(?:use|prefer|follow|deploy|release|ship|keep|store|write|run|put|name|squash|rebase|merge|commit|push|mock|test|target|support|allow|require|pin|host|track|manage|format|indent|avoid|version|call)\\b(?! (?:to|it|this|that|into|out)\\b)';
+  '(?:use|prefer|follow|deploy|release|ship|keep|store|write|run|put|name|squash|rebase|merge|commit|push|mock|test|target|support|allow|require|pin|host|track|manage|format|indent|avoid|version|call)\\b(?! (?:to|it|this|that|these|those|them|into|out|getting|seeing|hitting|running|having|losing)\\b)';
 const MUST =
   "(?:you(?:'ll| will| should| must| need to| have to| are to)?|i(?: want| need|'d like| would like| expect) you to|make sure(?: that)? (?:you|to)|be sure to|try to|remember to|(?:can|could) you|we (?:should|must)|let's)";
 const ORDER = `(?:please |also |just )?(?:${MUST} )?(?:always |never |only |don't |do not |no )?${VERB}`;
@@ -20,7 +20,10 @@ const HERE =
   '(?:this|our|the|my) (?:\\w+ )?(?:repo|repository|project|codebase|code base|monorepo|team|company|org|shop)';
 /** An object that means something outside this conversation. */
 const THING =
-  '(?!(?:it|this|that|these|those|them|how|what|where|your|option|both|either|not|so|to see|to know|the (?:\\w+ )?(?:one|first|second|third|last|former|latter|new|old|other|idea|look|way|design|approach|result|plan|version))\\b)\\S';
+  '(?!(?:it|this|that|these|those|them|how|what|where|your|option|both|either|not|so|to (?:see|know|ask|say|admit|bother|be)|the (?:\\w+ )?(?:one|first|second|third|last|former|latter|new|old|other|idea|look|way|design|approach|result|plan|version))\\b)\\S';
+/** Matters of style, on which an order is seldom meant for one task. */
+const STYLE =
+  '(?:commit messages|branch names|indentation|semicolons|(?:single|double) quotes|trailing commas|emojis?|em dashes|type hints|conventional commits|(?:\\d|two|four)[- ]spaces?|(?:camel|snake_?|kebab-?|pascal) ?case)\\b';
 const NAME = `(?:${RIVAL_NAMES})\\b`;
 
 const cue = (kind: StatementKind, source: string, opens = false): Cue => ({
@@ -40,7 +43,7 @@ export const ENGLISH: Language = {
     cue('standing', `^${ORDER}[^,;]* in (?:the )?future[.!]?$`),
     cue(
       'fact',
-      '^(?:remember|keep in mind|bear in mind|memori[sz]e)(?: this)?(?::|,| [-–—]| that\\b| (?=(?:we|i|our|my|the|all|always|never|to always|to never|not to)\\b))',
+      '^(?:remember|keep in mind|bear in mind|memori[sz]e)(?: this)?(?::|,| [-–—]| that\\b| (?=(?:we|i(?! only have)|our|my|the|all|always|never|to always|to never|not to)\\b))',
       true,
     ),
     cue(
@@ -121,22 +124,46 @@ export const ENGLISH: Language = {
       "^(?:use|avoid|prefer|write|keep|put|no|don't use|do not use)\\b[^,;]* (?:(?:in|for) (?:all|any|new|every)\\b|everywhere\\b|by default\\b|at all times)|^prefer \\S.* (?:over|to) \\S",
     ),
     cue(
+      'convention',
+      `^(?:when(?:ever)?|before|after) \\w+ing\\b[^,]{0,30}, (?:please )?(?:always|never|prefer|avoid|use|don't use)\\b`,
+    ),
+    cue(
+      'convention',
+      '^(?:every|each|any) new(?: \\S+){1,3} (?:needs|gets|requires|should)\\b|^\\w+s (?:always )?(?:go|live|belong) (?:in|under)\\b[^;]*, (?:never|not)\\b',
+    ),
+    cue('convention', "^we (?:don't|do not|never) do \\S+ .*\\bhere\\b"),
+    cue(
+      'preference',
+      `^(?:don't|do not) ${VERB}.* without (?:asking|checking with|telling|my (?:approval|permission|ok))|^(?:ask|check with) me before\\b`,
+    ),
+    cue('preference', `^i (?:use|work (?:in|on|with)) ${NAME}|^stop \\w+ing\\b.* (?:every time|all the time)`),
+    cue(
+      'preference',
+      `^(?:(?:use|write|keep|prefer|avoid|no|(?:don't|do not) (?:use|add|put))\\b[^,;]{0,30}${STYLE}|(?:reply|respond|answer|talk to me|speak) in \\w+(?:ese|ish|man|nch|ian)\\b)`,
+    ),
+    {
+      ...cue('convention', `^(?:use|it's|it is|(?:the|our)(?: \\w+){1,3} is) ${NAME}(?! to\\b)`),
+      needsObjection: true,
+    },
+    cue(
       'decision',
       "^(?:we|i|the team)(?:'ve| have| has)? (?:all |finally |already )?(?:decided|agreed|settled on|chose|chosen|standardi[sz]ed|opted)\\b(?! (?:not )?to (?:ask|try|wait|look))|^(?:final )?decision:",
     ),
     cue(
       'decision',
-      `^(?:let's|we(?:'ll| will|'re| are)) (?:just )?(?:go with|going with|stick (?:with|to)|sticking with|use|do|adopt|switch to|standardi[sz]e on) ${NAME}`,
+      `^(?:let's|we(?:'ll| will|'re| are)) (?:just )?(?:go with|going with|stick (?:with|to)|sticking with|use|do|adopt|switch to|standardi[sz]e on) ${NAME}(?! to\\b)`,
     ),
   ],
   filler:
-    "(?:ok(?:ay)?|yes|yeah|yep|sure|fine|great|good|thanks|right|well|hey|oh|btw|by the way|fyi|and|but|so|also|please|pls|just|actually|again|important|note|one more thing|that's wrong|not quite|wrong|nope|no(?=[,.!:]| -| we\\b))\\b",
-  objection: '\\b(?:no|nope|wrong|not quite|actually)\\b',
+    "(?:ok(?:ay)?|yes|yeah|yep|sure|fine|great|good|thanks|right|well|hey|oh|btw|by the way|fyi|and|but|so|also|please|pls|just(?! so)|actually|again|important|note|one more thing|that's wrong|not quite|wrong|nope|nah|heads up|just so you know|no(?=[,.!:]| -| we\\b))\\b",
+  objection: '\\b(?:no|nope|nah|wrong|not quite|actually)\\b',
   request:
     "(?:(?:remember|keep in mind|bear in mind|(?:don't|never) forget|make a note)(?: this(?=:))?(?: that\\b| to(?= always| never))?|(?:note )?for (?:the )?future(?: reference)?|note to self)(?! not to)",
   question: /^(?:why|what|how(?! many times)|where|which|who|should|shall|do (?:you|we|i)|does|did|is|are)\b/i,
   passing:
-    /\b(?:for (?:now|today|the moment)|(?:just )?this (?:once|time)|today(?! on| forward)|tonight|right now|temporarily|(?:in|for|on|during|with) this (?:one|pr|task|commit|session|change|case|run|function|test|file|conversation|chat)|maybe|might|perhaps|probably|not sure|used to)\b/i,
+    /\b(?:for (?:now|today|the moment)|(?:just )?this (?:once|time)|today(?! on| forward)|tonight|right now|temporarily|(?:in|for|on|during|with) this (?:one|pr|task|commit|session|change|case|run|function|test|file|conversation|chat)|maybe|might|perhaps|probably|not sure|used to|(?:before|until) you (?:stop|finish)|only have)\b/i,
+  troubled:
+    /\b(?:the wrong|is broken|are broken|crash(?:es|ed|ing)|is failing|doesn't work|but it (?:does|is)(?:n't)?)\b|[,;] (?:so |please )?(?:fix|drop|remove|delete|revert|inline|redo|find|investigate|debug) (?:it|that|this|them|those|one|the)\b/i,
   pointsBack:
     /^(?:(?:from now on|going forward|in (?:the )?future|next time|always|never|don't|do not|ever|again|please|do|use|remember|keep|in mind|like|for|later|it|this|that|the same|way|so)\b[\s,.!:]*)+$/i,
   continues: /^(?:not|never|no more|because|otherwise|(?:don't|do not) use|use|keep(?! going))\b/i,

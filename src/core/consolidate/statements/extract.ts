@@ -38,9 +38,9 @@ export function extractStatements(message: string): Statement[] {
   const statements: Statement[] = [];
   for (let index = 0; index < sentences.length; index++) {
     const clauses = (sentences[index] as string).split(CLAUSE_END);
-    const match = findCue(clauses);
-    if (!match || (describesTask && match.cue.kind === 'rule' && index > 0 && !hasPerson(clauses))) continue;
     const previous = sentences[index - 1] ?? '';
+    const match = findCue(clauses, previous);
+    if (!match || (describesTask && match.cue.kind === 'rule' && index > 0 && !hasPerson(clauses))) continue;
     let content = toContent(clauses, match, previous);
     if (!content) continue;
     const next = sentences[index + 1] ?? '';
@@ -71,7 +71,7 @@ function splitSentences(text: string): string[] {
     .filter((sentence) => sentence && sentence.length <= LONGEST_SENTENCE);
 }
 
-function findCue(clauses: string[]): Match | undefined {
+function findCue(clauses: string[], previous: string): Match | undefined {
   const sentence = clauses.join('');
   const quotations = [...sentence.matchAll(QUOTATION)];
   let offset = 0;
@@ -81,7 +81,9 @@ function findCue(clauses: string[]): Match | undefined {
     offset += clause.length;
     if (isQuoted || !clause.replace(FILLERS, '')) continue;
     for (const language of /[\u3400-\u9fff]/.test(rest) ? LANGUAGES : [ENGLISH]) {
-      const cue = language.cues.find(({ pattern }) => pattern.test(rest));
+      const cue = language.cues.find(
+        ({ pattern, needsObjection }) => pattern.test(rest) && (!needsObjection || objects(sentence, previous)),
+      );
       if (cue && isMeant(cue, language, clauses, at)) return { cue, language, at };
     }
   }
@@ -96,8 +98,14 @@ function isMeant(cue: Cue, language: Language, clauses: string[], at: number): b
   const isPoliteOrder = cue.kind === 'standing' && /\b(?:can|could|would) you\b|(?:好|行|可以)吗|能不能/i.test(said);
   const isQuestion = /\?\s*$/.test(said) || language.question.test(said);
   const isSupposed = /^(?:if|suppose|what if|如果|假如|要是)/i.test(said) && /convention|decision/.test(cue.kind);
+  const isAboutFault = !/standing|fact/.test(cue.kind) && language.troubled.test(said);
   // What the person asks to have remembered may well name a day, or a doubt.
-  return (isPoliteOrder || !isQuestion) && !isSupposed && (cue.kind === 'fact' || !language.passing.test(said));
+  return (
+    (isPoliteOrder || !isQuestion) &&
+    !isSupposed &&
+    !isAboutFault &&
+    (cue.kind === 'fact' || !language.passing.test(said))
+  );
 }
 
 function selectClauses(clauses: string[], { cue, language, at }: Match): string[] {
@@ -134,9 +142,13 @@ function joinSentences(first: string, second: string): string {
 
 /** "No, we use pnpm here" and "we use pnpm, not npm" put the agent right. */
 function isObjection({ cue }: Match, sentence: string, previous: string): boolean {
-  const lead = `${previous.replace(FILLERS, '') ? '' : previous} ${FILLERS.exec(sentence)?.[0]}`;
   const hasContrast = /\b(?:we|this \w+) uses? .*, not \S|用的是.*,不是/i.test(normalize(sentence));
-  return cue.kind === 'convention' && (hasContrast || OBJECTION.test(normalize(lead)));
+  return cue.kind === 'convention' && (hasContrast || objects(sentence, previous));
+}
+
+/** The "no" may be a sentence of its own. */
+function objects(sentence: string, previous: string): boolean {
+  return OBJECTION.test(normalize(`${previous.replace(FILLERS, '') ? '' : previous} ${FILLERS.exec(sentence)?.[0]}`));
 }
 
 function hasPerson(clauses: string[]): boolean {
