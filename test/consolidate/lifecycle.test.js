@@ -37,6 +37,7 @@ test('texts that differ in a value or a negation are contradictions, never dupli
 test('two wordings of one thing are proposed for merging', () => {
   const pairs = [
     ['Always run the tests before committing', 'Run tests before you commit.'],
+    ['The API runs on port 3000 in dev', 'In development the API listens on port 3000'],
     ['用户喜欢使用 Docker 部署', '用户偏好用 Docker 进行部署。'],
     ['The staging database is reset every night', 'Every night the staging database is reset automatically'],
   ];

@@ -27,6 +27,11 @@ const EMPTY = `a an the this that these those it its be been being do does did h
   偏好 习惯 一律 统一 总是 始终 永远 一直 记住 记得 必须 应该 需要 务必 现在 已经 已 再 项目 仓库 里 中 进行 所有 每次`;
 const LINKS = `of to in on at for with by from as and or into than over 和 与 或 及 对 从 向 到 给 把 被 比 以 于 成`;
 const COPULAS = `is are 是 为 在 位于 改为 改成 改到 换成`;
+/** Words that notes on software use for one another. */
+const SYNONYMS = `run=listen=serve=execute store=keep=kept=save=live=located=reside write=written delete=remove
+  database=db config=configuration=settings docs=documentation folder=directory=dir production=prod development=dev
+  reply=answer=respond=response short=brief=concise night=nightly day=daily week=weekly require=mandatory
+  回答=回复 简洁=简短 运行=执行=跑 存放=保存=存储=放 删除=移除 目录=文件夹 之前=前 之后=后`;
 const LASTING =
   /\b(?:from (?:now|here) on|going forward|in (?:the )?future|next time)\b|以后|今后|往后|从现在开始|下次/g;
 const MOVE =
@@ -115,6 +120,11 @@ function loadChoices(): NonNullable<typeof choices> {
       const families = [...(choices.get(name)?.families ?? []), number];
       for (const spelling of spellings) choices.set(toTerm(spelling), { name, families });
     }
+  }
+  for (const words of SYNONYMS.split(/\s+/).map((group) => group.split('=').map(toTerm))) {
+    const name = words[0] as string;
+    for (const word of words)
+      if (!choices.has(word)) choices.set(word, { name, families: choices.get(name)?.families ?? [] });
   }
   return choices;
 }

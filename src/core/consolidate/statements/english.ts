@@ -12,7 +12,7 @@ const VERB = `(?:${`add address amend annotate answer apply ask assume auto-\\w+
   suggest suppress swallow tag talk target tell test touch treat trust try update upgrade use validate verify wait work
   wrap write`.replaceAll(/\s+/g, '|')})\\b`;
 const HABIT =
-  '(?:use|prefer|follow|deploy|release|ship|keep|store|write|run|put|name|squash|rebase|merge|commit|push|mock|test|target|support|allow|require|pin|host|track|manage|format|indent|avoid|version|call)\\b(?! (?:to|it|this|that|these|those|them|into|out|getting|seeing|hitting|running|having|losing)\\b)';
+  '(?:use|prefer|follow|deploy|release|ship|keep|store|write|run|put|name|squash|rebase|merge|commit|push|mock|test|target|support|allow|require|pin|host|track|manage|format|indent|avoid|version)\\b(?! (?:to|it|this|that|these|those|them|into|out|getting|seeing|hitting|running|having|losing)\\b)';
 const MUST =
   "(?:you(?:'ll| will| should| must| need to| have to| are to)?|i(?: want| need|'d like| would like| expect) you to|make sure(?: that)? (?:you|to)|be sure to|try to|remember to|(?:can|could) you|we (?:should|must)|let's)";
 const ORDER = `(?:please |also |just )?(?:${MUST} )?(?:always |never |only |don't |do not |no )?${VERB}`;
@@ -96,7 +96,7 @@ export const ENGLISH: Language = {
     cue('preference', `^i (?:always|never|usually|normally|only) (?:${HABIT}|want\\b)`),
     cue(
       'convention',
-      `^(?:(?:in|for|on|across) ${HERE},? |here,? )?we (?:always |never |only |usually |generally |normally |all |now |don't |do not |no longer )*${HABIT}`,
+      `^(?:(?:in|for|on|across) ${HERE},? |here,? )?we (?:always |never |only |usually |generally |normally |all |now |don't |do not |no longer )*${HABIT}(?!.*\\b(?:twice|tomorrow|yesterday|next week|too (?:many|much|often))\\b)`,
     ),
     cue('convention', "^we(?:'re| are) (?:still |now |only )?(?:on|using)\\b.*(?:\\bnot\\b|\\bhere\\b|\\bnow\\b)"),
     cue(
@@ -105,11 +105,11 @@ export const ENGLISH: Language = {
     ),
     cue(
       'convention',
-      `^(?:in|across|throughout) ${HERE}\\b(?!,? (?:find|search|look|list|show|check|add|fix|create|there|i|what|where|how))|^(?:don't|do not|no|avoid|only|use|prefer)\\b[^;]* (?:in|for|on) ${HERE}\\b`,
+      `^(?:in|across|throughout) ${HERE}\\b(?!,? (?:find|search|look|list|show|check|add|fix|create|there|i|what|where|how))|^(?:don't|do not|no|avoid|only|use|prefer|stick)\\b[^;]* (?:in|for|on) ${HERE}\\b`,
     ),
     cue(
       'convention',
-      `^(?:our|the team's|the project's|house|the)(?: \\w+){0,2} (?:convention|policy|standard|style guide|rule)s?(?: here| for [^,]+)? (?:is|are|says)\\b(?! (?:not|wrong|broken|failing))|^(?:convention|policy):`,
+      `^(?:our|the team's|the project's|house|the)(?: \\w+){0,2} (?:convention|policy|standard|style guide|cod(?:e|ing) style|rule)s?(?: here| for [^,]+)? (?:is|are|says)\\b(?! (?:not|wrong|broken|failing))|^(?:convention|policy):|^that's (?:our|the team's) (?:convention|policy|rule)`,
     ),
     cue(
       'convention',
@@ -139,7 +139,7 @@ export const ENGLISH: Language = {
     cue('preference', `^i (?:use|work (?:in|on|with)) ${NAME}|^stop \\w+ing\\b.* (?:every time|all the time)`),
     cue(
       'preference',
-      `^(?:(?:use|write|keep|prefer|avoid|no|(?:don't|do not) (?:use|add|put))\\b[^,;]{0,30}${STYLE}|(?:reply|respond|answer|talk to me|speak) in \\w+(?:ese|ish|man|nch|ian)\\b)`,
+      `^(?:(?:use|write|keep|prefer|avoid|no|(?:don't|do not) (?:use|add|put))\\b[^,;]{0,30}${STYLE}|(?:reply|respond|answer|talk to me|speak) in \\w+(?:ese|ish|man|nch|ian)\\b|keep (?:your )?(?:answers|replies|responses|explanations|summaries) (?:short|brief|concise))`,
     ),
     {
       ...cue('convention', `^(?:use|it's|it is|(?:the|our)(?: \\w+){1,3} is) ${NAME}(?! to\\b)`),
@@ -155,7 +155,7 @@ export const ENGLISH: Language = {
     ),
   ],
   filler:
-    "(?:ok(?:ay)?|yes|yeah|yep|sure|fine|great|good|thanks|right|well|hey|oh|btw|by the way|fyi|and|but|so|also|please|pls|just(?! so)|actually|again|important|note|one more thing|that's wrong|not quite|wrong|nope|nah|heads up|just so you know|no(?=[,.!:]| -| we\\b))\\b",
+    "(?:ok(?:ay)?|yes|yeah|yep|sure|fine|great|good|thanks|right|well|hey|oh|btw|by the way|fyi|and|but|so|also|please|pls|just(?! so)|actually|again|important|note|one more thing|that's wrong|not quite|wrong|nope|nah|heads up|just so you know|no(?=[,.!:]| -| (?:we|no)\\b))\\b",
   objection: '\\b(?:no|nope|nah|wrong|not quite|actually)\\b',
   request:
     "(?:(?:remember|keep in mind|bear in mind|(?:don't|never) forget|make a note)(?: this(?=:))?(?: that\\b| to(?= always| never))?|(?:note )?for (?:the )?future(?: reference)?|note to self)(?! not to)",

@@ -37,6 +37,10 @@ const PRESENTS = new RegExp(
 /** People seldom type more at once. */
 const TYPED_BYTES = 700;
 const TYPED_LINES = 10;
+/** Past this, a message of several lines may be a short paste. */
+const PLAINLY_TYPED_BYTES = 400;
+/** How a person adds a word of their own after a long text. */
+const AFTERTHOUGHT = /^(?:also\b|btw\b|by the way|oh,? and|one more thing|p\.?s\b|另外|对了|對了|还有|還有|顺便)/i;
 /** Nothing past this is looked at, which bounds the time for a huge paste. */
 const READ_CHARACTERS = 20_000;
 
@@ -62,9 +66,11 @@ export function keepOwnWords(message: string): OwnWords {
   const text = lines.join('\n');
   const foreignAt = text.search(FOREIGN_START);
   const own = foreignAt < 0 ? text : text.slice(0, foreignAt);
-  if (Buffer.byteLength(own) <= TYPED_BYTES && (!isLong || foreignAt >= 0)) return { text: own, isDoubtful: false };
-  const opening = own.split('\n')[0] ?? '';
-  return { text: Buffer.byteLength(opening) <= TYPED_BYTES ? opening : '', isDoubtful: true };
+  if (Buffer.byteLength(own) <= TYPED_BYTES && (!isLong || foreignAt >= 0))
+    return { text: own, isDoubtful: Buffer.byteLength(own) > PLAINLY_TYPED_BYTES && own.split(/\n+/).length > 3 };
+  const [opening = '', ...rest] = own.trim().split('\n');
+  const ends = [opening, ...rest.slice(-1).filter((line) => AFTERTHOUGHT.test(line))];
+  return { text: ends.filter((line) => Buffer.byteLength(line) <= TYPED_BYTES).join('\n'), isDoubtful: true };
 }
 
 function presents(line: string, isFollowed: boolean): boolean {
