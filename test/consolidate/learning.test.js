@@ -148,7 +148,7 @@ test.for(['we use npm', 'From now on use npm'])(
     home.ok(['consolidate']);
     expect(listTexts(home)).toEqual(['we moved from npm to pnpm']);
     expect(home.json(['inbox'])).toEqual([]);
-    const hits = home.search('use npm');
+    const hits = home.search('npm');
     expect(hits[0].text).toContain('pnpm');
     expect(hits.some(({ type, text }) => type === 'message' && text === january)).toBe(true);
   },
@@ -193,13 +193,28 @@ test('a flaky test, or a bug that was fixed once, is no lesson', () => {
   const home = createHome();
   writeSession(home, [
     'Fix it',
-    bash('make check', 'Error: timed out', { failed: true }),
-    bash('make check'),
+    bash('./check', 'Error: timed out', { failed: true }),
+    bash('./check'),
     bash('pytest', 'TypeError: x is None', { failed: true }),
     tool('Edit', { file_path: '/code/shop/app.py' }),
     bash('pytest'),
   ]);
   expect(home.json(['consolidate']).changes).toEqual([]);
+});
+
+test('the command that tests a project is proposed, and replaced once the project has moved on', () => {
+  const home = createHome();
+  writeSession(home, ['Fix it', bash('uv run pytest tests/a.py'), bash('uv run pytest -v | tail')], { time: JANUARY });
+  home.ok(['consolidate']);
+  home.ok(['accept', '--all']);
+  writeSession(home, ['Fix more', ...Array.from({ length: 30 }, () => bash('just test'))], { time: MARCH });
+  home.ok(['consolidate']);
+  expect(home.json(['inbox'])).toMatchObject([
+    {
+      before: [{ content: 'Run the tests with `uv run pytest`.' }],
+      after: [{ content: 'Run the tests with `just test`.' }],
+    },
+  ]);
 });
 
 test('real transcripts teach at least twenty things, and a second run none', (context) => {

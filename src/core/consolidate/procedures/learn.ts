@@ -5,9 +5,10 @@ import { toIso } from '../../time.ts';
 import { countSessions, groupBy, readFindings, type StoredFinding, toConfidence, toSource } from '../findings.ts';
 import type { Knowledge } from '../knowledge.ts';
 import type { Pass } from '../pass.ts';
+import { isNarrow, isProjectTask } from './recipes.ts';
 
 /** Only this many of the latest runs count, so that a project's change of tools shows. */
-const RECENT_RUNS = 20;
+const RECENT_RUNS = 30;
 
 /** Suggests new lessons, and raises the confidence of those that have come up again. */
 export function learnLessons(pass: Pass, knowledge: Knowledge): void {
@@ -43,17 +44,30 @@ export function learnLessons(pass: Pass, knowledge: Knowledge): void {
 export function learnRecipes(pass: Pass, knowledge: Knowledge): void {
   const findings = readFindings(pass.app.db, ['recipe']).filter(({ projectRow }) => projectRow !== null);
   for (const all of groupBy(findings, ({ projectRow, key }) => `${projectRow} ${key}`)) {
-    const commands = groupBy(all.slice(0, RECENT_RUNS), ({ content }) => content);
-    const [runs] = commands.sort(
-      (a, b) => countSessions(b) - countSessions(a) || b.length - a.length || a[0].content.length - b[0].content.length,
+    const recent = all.slice(0, RECENT_RUNS);
+    // A run of some tests speaks for the command that runs them all.
+    const commands = groupBy(
+      recent.filter(({ content }) => !isNarrow(content)),
+      ({ content }) => content,
+    ).map(([latest]) => ({
+      latest,
+      runs: recent.filter(
+        ({ content }) => content === latest.content || (isNarrow(content) && content.startsWith(`${latest.content} `)),
+      ),
+    }));
+    const [best] = commands.sort(
+      (a, b) => countSessions(b.runs) - countSessions(a.runs) || b.runs.length - a.runs.length,
     );
-    if (!runs || runs.length < 2) continue;
-    const command = runs[0].content;
-    const finding = { ...runs[0], content: `${runs[0].key} with \`${command}\`.` };
+    if (!best || (best.runs.length < 2 && !isProjectTask(best.latest.content))) continue;
+    const { latest, runs } = best;
+    const command = latest.content;
+    const finding = { ...latest, content: `${latest.key} with \`${command}\`.` };
     const key = `recipe:${finding.key}`;
     const learnt = findLearnt(pass, finding, key).filter(({ state }) => /active|pending/.test(state));
     const isOutdated = ({ state, content }: Memory): boolean =>
-      state === 'active' && !commands.some(([other]) => content.includes(other.content));
+      state === 'active' &&
+      content.startsWith(latest.key) &&
+      !commands.some((other) => content.includes(`\`${other.latest.content}\``));
     if (
       !learnt.every(isOutdated) ||
       knowledge.isUnwanted(finding) ||
@@ -63,11 +77,11 @@ export function learnRecipes(pass: Pass, knowledge: Knowledge): void {
     const sessions = countSessions(runs);
     pass.suggest({
       action: learnt.length > 0 ? 'supersede' : 'add',
-      reason: `it passed ${runs.length} times, in ${countOf(sessions, 'session')}`,
+      reason: `it passed ${countOf(runs.length, 'time')}, in ${countOf(sessions, 'session')}`,
       before: learnt,
       after: { ...toDraft(finding, key, sessions), category: 'tool', tier: 'procedural' },
       fingerprint: `${key}:${finding.projectId}:${command}`,
-      worth: 0.25 + 0.4 * toConfidence(sessions),
+      worth: (runs.length > 1 ? 0.25 : 0.15) + 0.4 * toConfidence(sessions),
     });
   }
 }

@@ -13,20 +13,27 @@ const PURPOSES: [purpose: string, pattern: RegExp][] = [
   ['Build', /^(?:\S+ (?:run )?build|make$)(?: |$)/],
   ['Run the migrations', /\b(?:migrate|alembic upgrade)\b/],
 ];
-/** It is about certain files or tests, and not about the project. */
 const IS_NARROW =
-  /\s(?!\.\/\.\.\.(?:\s|$))[^\s]*(?:\/|\.\w{1,4}(?:\s|$)|::)|\s-(?:k|t|run|-filter|-grep|-test\S*)\b|["'$`<>]/;
+  /\s(?!\.\/\.\.\.(?:\s|$))[^\s]*(?:\/|\.\w{1,4}(?:\s|$)|::)|\s-(?:k|t|run|-filter|-grep|-test\S*)\b|pytest.* -m |["'$`<>]/;
 const VERBOSITY = /\s-(?:v+|q|-verbose|-quiet|-silent|-tb=\w+|count=1)(?=\s|$)/g;
 
-/** The commands with which the whole project was tested, checked or built, one for each time that it passed. */
+/** Whether it is about certain files or tests, and not about the whole project. */
+export function isNarrow(command: string): boolean {
+  return IS_NARROW.test(command);
+}
+
+/** A task that the project itself defines, so one run shows that it is the project's way. */
+export function isProjectTask(command: string): boolean {
+  return /^(?:(?:npm|pnpm|yarn|bun|mise|deno) (?:run|task)|make|just|task|rake) \S+$/.test(command);
+}
+
+/** The commands that tested, checked or built something, one for each time that it passed. */
 export function findRecipes({ steps }: Episode): Finding[] {
   return steps.flatMap(({ kind, failed, target, time }) =>
     (kind === 'command' && failed === 0 ? listTasks(target) : []).flatMap((task): Finding[] => {
       const command = task.replace(VERBOSITY, '');
       const purpose =
-        !IS_NARROW.test(command) &&
-        !/\b(?:install|add|remove)\b/.test(command) &&
-        PURPOSES.find(([, pattern]) => pattern.test(command));
+        !/\b(?:install|add|remove)\b/.test(command) && PURPOSES.find(([, pattern]) => pattern.test(command));
       return purpose ? [{ kind: 'recipe', key: purpose[0], content: command, time }] : [];
     }),
   );
