@@ -42,6 +42,7 @@ export default function define(command: Command, cli: Cli): void {
     .option('--by-session', 'the best hit of each session')
     .option('--as-of <time>', '"now" for relative dates and recency')
     .option('--explain', 'show each signal’s part in a hit’s score')
+    .addOption(new Option('--summarize', 'also answer from the hits, with the configured LLM').conflicts('batch'))
     .option(
       '--batch',
       'read JSON Lines of {id?, query, project?, asOf?} and reply a line each; or take each argument as a query',

@@ -115,7 +115,8 @@ function selectPieces(folder: string, text: string): { json: string; ids: number
   db.close();
   const shell = JSON.parse(shellJson);
   const vocab: Piece[] = shell.model.vocab;
-  const ids = [...vocab.keys(), ...found.map(({ id }) => id)];
+  // The last of the shell's own pieces only stands in for the worst score.
+  const ids = [...[...vocab.keys()].with(-1, shell.model.unk_id), ...found.map(({ id }) => id)];
   for (const piece of found) vocab.push([piece.text, piece.score]);
   return { json: JSON.stringify(shell), ids };
 }

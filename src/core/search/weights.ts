@@ -31,9 +31,9 @@ export const WEIGHTS = {
   /** Every word of the query is there. */
   complete: ['words', 1, 1.5],
   /** The share of the query's identifiers that are there whole. */
-  names: ['names', 2, 2],
+  names: ['names', 1.5, 1.5],
   /** The same, where the query is little else. */
-  onlyNames: ['names', 20, 30],
+  onlyNames: ['names', 30, 40],
   /** Holds entities that the graph links to the query's. */
   linked: ['graph', 1, 1],
   /** Terms that it lacks, and the turn before has; or else the one before that; or else the one after. */

@@ -8,6 +8,9 @@ import { rarity, type Term } from './terms.ts';
 
 const K1 = 1.2;
 const B = 0.6;
+/** Among texts shorter than this, the shorter is no more about a word than the longer. */
+const SHORT_TEXT = 10;
+const LEAST_MASS = 2;
 const FEWEST_SESSIONS = 20;
 
 export interface Wording {
@@ -24,10 +27,18 @@ export interface Wording {
 export function toWording(query: Query, shelves: Shelf[], terms: Term[]): Wording {
   const mass = terms.reduce((sum, { weight }) => sum + weight, 0) || 1;
   const total = (field: 'length' | 'entries'): number => shelves.reduce((sum, shelf) => sum + shelf[field], 0);
-  return { query, shelves, terms, mass, unit: Math.sqrt(mass), averageLength: total('length') / total('entries') || 1 };
+  return {
+    query,
+    shelves,
+    terms,
+    mass,
+    unit: Math.sqrt(Math.max(mass, LEAST_MASS)),
+    averageLength: total('length') / total('entries') || 1,
+  };
 }
 
-function saturate(count: number, relativeLength: number): number {
+function saturate(count: number, length: number, averageLength: number): number {
+  const relativeLength = Math.max(length, SHORT_TEXT) / Math.max(averageLength, SHORT_TEXT);
   return (count * (K1 + 1)) / (count + K1 * (1 - B + B * relativeLength));
 }
 
@@ -38,7 +49,7 @@ export function scoreAll({ query, shelves, terms, unit, averageLength }: Wording
     const worth = ((query.names.has(text) ? 2 : 1) * weight) / unit;
     for (const { count, ids } of postings[shelves.indexOf(shelf)] ?? []) {
       for (const id of ids) {
-        scores.set(id, (scores.get(id) ?? 0) + worth * saturate(count, shelf.facts.length(id) / averageLength));
+        scores.set(id, (scores.get(id) ?? 0) + worth * saturate(count, shelf.facts.length(id), averageLength));
       }
     }
   }
@@ -84,7 +95,7 @@ export function measureWords(wording: Wording, candidates: Candidate[], sessionC
         else if (held.has(tally.after)) sums.termsAfter += weight;
         continue;
       }
-      sums.bm25 += sessionWeight * saturate(count, candidate.shelf.facts.length(candidate.id) / averageLength);
+      sums.bm25 += sessionWeight * saturate(count, candidate.shelf.facts.length(candidate.id), averageLength);
       sums.coverage += weight;
       candidate.share += term.weight / mass;
       candidate.holdsWord ||= !isStray;
@@ -98,7 +109,7 @@ export function measureWords(wording: Wording, candidates: Candidate[], sessionC
     Object.assign(candidate.measures, sums, {
       complete: Number(wordsHeld > 0 && wordsHeld === words.size),
       names: share,
-      onlyNames: share * (query.names.size / (words.size || 1)) ** 2,
+      onlyNames: share * (query.names.size / (words.size || 1)) ** 1.5,
     });
   }
 }

@@ -59,7 +59,7 @@ export const englishRules = (): DateRule[] => [
   rule(`${MONTH}(?:,? | of )${YEAR}`, ([, month, year], now) => inMonth(now, year, month)),
   // Alone, "may" and "march" are more often verbs.
   rule(
-    `(?:(?<=\\b(?:in|of|during|last|this|since|from|to|and|until) )|(?!may|march))(${FULL_MONTH})`,
+    `(?:(?<=\\b(?:in|of|during|last|this|since|between|from|to|and|until) )|(?!may|march))(${FULL_MONTH})`,
     ([, month], now) => inMonth(now, undefined, month),
   ),
   rule(

@@ -1,0 +1,135 @@
+import { randomUUID } from 'node:crypto';
+import Database from 'better-sqlite3';
+import { expect, test } from 'vitest';
+import { assistant, user, writeSession } from '../helpers/claude.js';
+import { createHome } from '../helpers/home.js';
+
+/** A home that has ingested these sessions, each made by `on`. */
+function ingest(...sessions) {
+  const home = createHome();
+  for (const { turns, ...options } of sessions) writeSession(home, turns, options);
+  home.ok(['ingest']);
+  return home;
+}
+
+const on = (day, ...turns) => ({ turns, time: `${day}T10:00:00Z` });
+const texts = (hits) => hits.map(({ text }) => text);
+
+test('a date in the question ranks its period up, and hides nothing', () => {
+  const home = ingest(
+    on('2026-03-10', 'deploy 部署 alpha'),
+    on('2026-04-07', 'deploy 部署 beta'),
+    on('2026-04-14', 'deploy 部署 gamma'),
+  );
+  const first = (query) => home.search(query, '--as-of', '2026-04-16').map(({ text }) => text.slice(10));
+  expect(first('deploy')).toEqual(['gamma', 'beta', 'alpha']);
+  expect(first('三月份的部署')).toEqual(['alpha', 'beta', 'gamma']);
+  expect(first('what did we deploy last week')[0]).toBe('beta');
+  expect(first('上周二做了什么')).toEqual(['beta']);
+});
+
+test('an answer that repeats no word of its question is found with it, but not by a look-up', () => {
+  const home = ingest(
+    on('2026-03-01', 'Which port does the staging gateway listen on?', assistant('It is 8443.'), 'thanks'),
+  );
+  expect(texts(home.search('staging gateway port'))).toContain('It is 8443.');
+  expect(home.search('gateway')).toHaveLength(1);
+});
+
+test('a question about what the assistant said prefers its words', () => {
+  const home = ingest(on('2026-03-01', 'cache eviction by age'), on('2026-03-01', assistant('cache eviction by size')));
+  expect(home.search('cache eviction')[0].role).toBe('user');
+  expect(home.search('what did you suggest for cache eviction')[0].role).toBe('assistant');
+});
+
+test('irregular verbs match their other forms', () => {
+  const home = ingest(on('2026-03-01', 'we chose sqlite'), on('2026-03-01', 'we like redis'));
+  expect(texts(home.search('choose'))).toEqual(['we chose sqlite']);
+});
+
+test('a word that matches nothing is replaced by a near spelling, and the reply says so', () => {
+  const home = createHome();
+  home.storeAll(['The migration needs authentication', 'trial run', 'trail map', 'release_one']);
+  expect(home.json(['search', 'migartion authenticaton'])).toMatchObject({
+    hits: [{ id: 1 }],
+    corrections: { migartion: 'migration' },
+  });
+  expect(home.run(['search', 'migartion']).stderr).toContain('"migration" was searched for');
+  expect(texts(home.search('trail'))).toEqual(['trail map']);
+  expect(home.search('"migartion"')).toEqual([]);
+});
+
+test('quotes filter a look-up, and only rank up within a whole question', () => {
+  const home = createHome();
+  home.storeAll(['reset the connection pool after a failover', 'a connection reset follows each failover']);
+  expect(home.search('"connection reset" failover').map(({ id }) => id)).toEqual([2]);
+  expect(home.search('why is there a "connection reset" after failover').map(({ id }) => id)).toEqual([2, 1]);
+});
+
+test('the current project, pins and importance rank up', () => {
+  const home = createHome();
+  const [shop, blog] = [home.repository('shop'), home.repository('blog')];
+  home.storeAll([
+    { content: 'lint with biome', project: shop },
+    { content: 'lint with eslint', project: blog },
+    { content: 'format with tabs', pinned: true },
+    'format with spaces',
+    'build with esbuild',
+    'build with rollup',
+  ]);
+  home.ok(['update', '5', '--importance', '0.9']);
+  const first = (query, cwd) => home.json(['search', query], { cwd }).hits[0].id;
+  expect([first('lint', shop), first('lint', blog), first('format'), first('build')]).toEqual([1, 2, 3, 5]);
+});
+
+test('no one session crowds the list, and none loses a hit', () => {
+  const busy = Array.from({ length: 150 }, (_, index) => `webhook webhook retry ${index}`);
+  const others = [1, 2, 3, 4].map((day) => on(`2026-02-0${day}`, `some notes that touch on the webhook, part ${day}`));
+  const home = ingest(on('2026-03-01', ...busy), ...others);
+  expect(new Set(home.search('webhook').map(({ session }) => session)).size).toBe(5);
+  expect(home.search('webhook', '--by-session')).toHaveLength(5);
+  expect(home.search('webhook', '-l', '500')).toHaveLength(154);
+});
+
+test('neither a superseded memory nor the message it came from outranks its successor', () => {
+  const uuid = randomUUID();
+  const home = ingest(on('2026-01-05', user('the package manager here is npm', { uuid })));
+  home.ok(['store', 'the package manager here is npm']);
+  new Database(home.db).exec(`UPDATE memories SET source_message = '${uuid}'`).close();
+  home.ok(['store', 'we moved from npm to pnpm', '--supersedes', '1']);
+  expect(home.search('package manager npm').map(({ type, id }) => id ?? type)).toEqual([2, 'message']);
+});
+
+test('of two statements, the later leads', () => {
+  const home = ingest(on('2026-03-05', 'we moved from npm to pnpm'), on('2026-01-05', 'we use npm'));
+  expect(home.search('npm', '--as-of', '2026-12-01')[0].text).toBe('we moved from npm to pnpm');
+});
+
+test('--explain gives parts that add up to the score, less the signals that are off', () => {
+  const home = ingest(on('2026-03-01', 'rotate the signing key'));
+  const explain = () => home.search('signing key', '--explain')[0];
+  const { score, explain: parts } = explain();
+  expect(Object.values(parts).reduce((sum, part) => sum + part)).toBeCloseTo(score, 1);
+  expect(parts.voice).toBeGreaterThan(0);
+  expect(home.ok(['search', 'signing key', '--explain'])).toMatch(/score [\d.]+: words \+/);
+  home.ok(['config', 'set', 'search.off', 'voice']);
+  expect(explain().explain.voice).toBeUndefined();
+  expect(home.run(['config', 'set', 'search.off', 'vocie']).status).toBe(2);
+});
+
+test('a hit that holds little of the query is marked weak', () => {
+  const home = createHome();
+  home.storeAll(['the bread recipe parser is in src/parse.ts']);
+  expect(home.search('bread recipe')[0].weak).toBeUndefined();
+  const { stdout, stderr } = home.run(['search', 'sourdough bread hydration ratio oven temperature']);
+  expect(stdout).toContain('weak match');
+  expect(stderr).toContain('Nothing matches well');
+});
+
+test('a rare word is found among thousands of entries that hold a common one', () => {
+  const filler = (session) =>
+    on('2026-03-01', ...Array.from({ length: 500 }, (_, index) => `the server log ${session} ${index}`));
+  const home = ingest(on('2025-03-01', 'the server has a zeppelin'), ...[1, 2, 3, 4, 5, 6, 7, 8].map(filler));
+  expect(home.search('server zeppelin')[0].text).toBe('the server has a zeppelin');
+  expect(texts(home.search('server', '--until', '2025-12-31'))).toEqual(['the server has a zeppelin']);
+});
