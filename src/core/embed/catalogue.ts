@@ -11,7 +11,6 @@ export interface KnownModel extends ModelTraits {
 }
 
 export const DEFAULT_MODEL = 'granite-embedding-107m-multilingual';
-export const RERANK_MODEL = 'cross-encoder/mmarco-mMiniLMv2-L12-H384-v1';
 
 /** Models that can be named without their publisher. Any other BERT-like one works by `owner/name`. */
 export const KNOWN_MODELS: Record<string, KnownModel> = {

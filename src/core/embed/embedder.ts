@@ -7,9 +7,10 @@ export interface Embedder {
 }
 
 export function toUnitLength(values: ArrayLike<number>): Float32Array {
-  const vector = Float32Array.from(values);
+  const vector = new Float32Array(values);
   const length = Math.sqrt(dot(vector, vector)) || 1;
-  return vector.map((value) => value / length);
+  for (let index = 0; index < vector.length; index++) (vector[index] as number) /= length;
+  return vector;
 }
 
 export function dot(a: Float32Array, b: Float32Array): number {

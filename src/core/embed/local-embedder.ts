@@ -5,7 +5,7 @@ import { AmlError } from '../errors.ts';
 import type { Embedder } from './embedder.ts';
 import { GRAPH_FILE, type Manifest } from './model-files.ts';
 import { loadRuntime } from './runtime.ts';
-import { openTokenizer, type Tokens } from './tokenizer.ts';
+import { openTokenizer } from './tokenizer.ts';
 
 /**
  * fastembed's custom-model mode, given a tokenizer and a session of aml's own instead of those that `init` makes,
@@ -36,8 +36,8 @@ export async function openLocalEmbedder(folder: string, manifest: Manifest): Pro
     async embed(texts, purpose) {
       const prefix = purpose === 'query' ? manifest.queryPrefix : manifest.textPrefix;
       const tokens = await tokenize(texts.map((text) => prefix + text));
-      const byText = new Map(texts.map((text, index) => [text, tokens[index] as Tokens]));
-      const tokenizer = { encode: (text: string) => toEncoding(byText.get(text) as Tokens) };
+      const byText = new Map(texts.map((text, index) => [text, tokens[index] ?? []]));
+      const tokenizer = { encode: (text: string) => toEncoding(byText.get(text) ?? []) };
       const vectors: Float32Array[] = [];
       for await (const batch of new Flag(tokenizer, pooledSession, fastembed.EmbeddingModel.CUSTOM).embed(texts, 1)) {
         vectors.push(...batch.map((vector) => new Float32Array(vector)));
@@ -48,7 +48,7 @@ export async function openLocalEmbedder(folder: string, manifest: Manifest): Pro
 }
 
 /** On one thread: more would spin against whatever else is running, and `embed` uses a process for each core. */
-export async function openSession(folder: string, manifest: Manifest): Promise<InferenceSession> {
+async function openSession(folder: string, manifest: Manifest): Promise<InferenceSession> {
   const { onnx } = loadRuntime();
   try {
     return await onnx.InferenceSession.create(join(folder, GRAPH_FILE), {
@@ -64,8 +64,8 @@ export async function openSession(folder: string, manifest: Manifest): Promise<I
   }
 }
 
-function toEncoding({ ids, typeIds }: Tokens) {
-  return { getIds: () => ids, getTypeIds: () => typeIds, getAttentionMask: () => ids.map(() => 1) };
+function toEncoding(ids: number[]) {
+  return { getIds: () => ids, getTypeIds: () => ids.map(() => 0), getAttentionMask: () => ids.map(() => 1) };
 }
 
 /** A sum serves as the mean, since the vector is normalised next. */

@@ -68,6 +68,9 @@ async function whileLocked<Result>(source: ModelSource, work: () => Promise<Resu
 async function build(source: ModelSource, from: string): Promise<Manifest> {
   const config = readJson(from, 'config.json');
   const tokenizer = readJson(from, 'tokenizer.json');
+  if (/ForSequenceClassification/.test(String(config.architectures))) {
+    throw new AmlError(`${source.name} is a classifier or reranker, not an embedding model.`, 'See: aml embed --help');
+  }
   const weights = [...(canConvert(from) ? [SAFETENSORS_FILE] : []), ...ONNX_FILES].find((name) =>
     fs.existsSync(join(from, name)),
   );
@@ -78,12 +81,11 @@ async function build(source: ModelSource, from: string): Promise<Manifest> {
     );
   }
   const pooling = readPooling(from) ?? source.pooling ?? 'mean';
-  const scores = /ForSequenceClassification/.test(String(config.architectures));
   const target = `${source.folder}.building`;
   fs.rmSync(target, { recursive: true, force: true });
   fs.mkdirSync(target);
   try {
-    if (weights === SAFETENSORS_FILE) convertToOnnx(from, target, scores ? 'score' : pooling);
+    if (weights === SAFETENSORS_FILE) convertToOnnx(from, target, pooling);
     else copyOnnx(join(from, weights), target);
     writeTokenizer(tokenizer, target);
     const manifest: Manifest = {

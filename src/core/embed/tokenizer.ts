@@ -7,13 +7,8 @@ import { asObject, isObject, type JsonObject } from '../json.ts';
 import { openSqlite } from '../store/db.ts';
 import { loadRuntime } from './runtime.ts';
 
-export interface Tokens {
-  ids: number[];
-  typeIds: number[];
-}
-
-/** Cuts texts, or pairs of texts, into the model's tokens. Nothing is padded. */
-export type Tokenize = (inputs: (string | [string, string])[]) => Promise<Tokens[]>;
+/** Cuts texts into the model's token ids. Nothing is padded. */
+type Tokenize = (texts: string[]) => Promise<number[][]>;
 
 type Piece = [text: string, score: number];
 
@@ -64,31 +59,22 @@ export function openTokenizer(folder: string, maxTokens: number): Tokenize {
   const { Tokenizer } = loadRuntime().tokenizers;
   let budget = existsSync(join(folder, PIECES_FILE)) ? CHARACTERS_BEFORE_FULL_LOAD : 0;
   let whole: Tokenizer | undefined;
-  return (inputs) => {
-    const text = inputs.flat().join(' ');
-    budget -= text.length + CHARACTERS_PER_BUILD;
-    if (budget > 0) {
-      const { json, ids } = selectPieces(folder, text);
-      return encode(Tokenizer.fromString(json), inputs, maxTokens, (id) => ids[id] as number);
+  return async (texts) => {
+    const joined = texts.join(' ');
+    budget -= joined.length + CHARACTERS_PER_BUILD;
+    if (budget <= 0) {
+      whole ??= Tokenizer.fromFile(join(folder, WHOLE_FILE));
+      return encode(whole, texts, maxTokens);
     }
-    whole ??= Tokenizer.fromFile(join(folder, WHOLE_FILE));
-    return encode(whole, inputs, maxTokens, (id) => id);
+    const { json, ids } = selectPieces(folder, joined);
+    const encoded = await encode(Tokenizer.fromString(json), texts, maxTokens);
+    return encoded.map((own) => own.map((id) => ids[id] as number));
   };
 }
 
-function encode(
-  tokenizer: Tokenizer,
-  inputs: Parameters<Tokenize>[0],
-  maxTokens: number,
-  toModelId: (id: number) => number,
-): Promise<Tokens[]> {
+function encode(tokenizer: Tokenizer, texts: string[], maxTokens: number): Promise<number[][]> {
   tokenizer.setTruncation(maxTokens);
-  return Promise.all(
-    inputs.map(async (input) => {
-      const encoding = await (typeof input === 'string' ? tokenizer.encode(input) : tokenizer.encode(...input));
-      return { ids: encoding.getIds().map(toModelId), typeIds: encoding.getTypeIds() };
-    }),
-  );
+  return Promise.all(texts.map(async (text) => (await tokenizer.encode(text)).getIds()));
 }
 
 /** A tokenizer for this text alone, and the model's id for each of its own. */

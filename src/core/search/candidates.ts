@@ -19,6 +19,8 @@ export interface Candidate {
   score: number;
 }
 
+const FIRST_SORTED = 128;
+
 export class Candidates {
   readonly #byShelf = new Map<Shelf, Map<number, Candidate>>();
 
@@ -47,31 +49,20 @@ export function findNeighbour({ kind, facts }: Shelf, id: number, turns: number)
   return kind === 'message' && other > 0 && facts.session(other) === facts.session(id) ? other : undefined;
 }
 
-/** Yields ids by falling score, and sorts no more than is taken. It reorders `ids`. */
+/** Yields ids by falling score, the later of equals first. It sorts little more than is taken. */
 export function* bestFirst(ids: number[], scoreOf: (id: number) => number): Generator<number> {
-  const scores = Float64Array.from(ids, scoreOf);
-  // Of equals the later entry comes first.
-  const beats = (a: number, b: number): boolean =>
-    scores[a] === scores[b] ? (ids[a] as number) > (ids[b] as number) : (scores[a] as number) > (scores[b] as number);
-  const swap = (a: number, b: number): void => {
-    const id = ids[a] as number;
-    const score = scores[a] as number;
-    ids[a] = ids[b] as number;
-    scores[a] = scores[b] as number;
-    ids[b] = id;
-    scores[b] = score;
-  };
-  const sink = (from: number, size: number): void => {
-    for (let at = from, child = 2 * at + 1; child < size; at = child, child = 2 * at + 1) {
-      if (child + 1 < size && beats(child + 1, child)) child++;
-      if (!beats(child, at)) return;
-      swap(at, child);
+  const scores = new Float64Array(ids.length);
+  for (let index = 0; index < ids.length; index++) scores[index] = scoreOf(ids[index] as number);
+  const ascending = scores.slice().sort();
+  let ceiling = Number.POSITIVE_INFINITY;
+  for (let count = FIRST_SORTED; ceiling > (ascending[0] ?? ceiling); count *= 8) {
+    const floor = ascending[Math.max(ids.length - count, 0)] as number;
+    const places: number[] = [];
+    for (let index = 0; index < ids.length; index++) {
+      if ((scores[index] as number) >= floor && (scores[index] as number) < ceiling) places.push(index);
     }
-  };
-  for (let at = (ids.length >> 1) - 1; at >= 0; at--) sink(at, ids.length);
-  for (let size = ids.length - 1; size >= 0; size--) {
-    yield ids[0] as number;
-    swap(0, size);
-    sink(0, size);
+    places.sort((a, b) => (scores[b] as number) - (scores[a] as number) || (ids[b] as number) - (ids[a] as number));
+    for (const place of places) yield ids[place] as number;
+    ceiling = floor;
   }
 }

@@ -20,10 +20,10 @@ const RECENT_DAYS = 30;
 /** A text of fewer words than this says little. */
 const FULL_LENGTH = 30;
 const ABOUT_ASSISTANT =
-  /\byou(?:'ve| had| have)? (?:\w+ed|said|told|gave|wrote|made|found|ran|did)\b|\bdid you\b|\bremind me (?:of|what|which|how|who|about)|\byour (?:answer|suggestion|advice|recommendation)|你[^，。？]{0,6}(?:说|提|建议|推荐|给|写|告诉|改)/i;
+  /\byou(?:'ve| had| have)? (?:\w+ed|said|told|gave|wrote|made|found|ran|did)\b|\bdid you\b|\bremind me (?:of|what|which|how|who|about)|\byour (?:answer|suggestion|advice|recommendation)|你[^，。？]{0,6}(?:说|提|建议|推荐|给|写|告诉|改)/;
 
 export function findSpeaker(query: string): Voice {
-  return ABOUT_ASSISTANT.test(query) ? VOICE.assistant : VOICE.user;
+  return ABOUT_ASSISTANT.test(query.toLowerCase()) ? VOICE.assistant : VOICE.user;
 }
 
 /** The part of the score that can be had for every match, cheaply, to choose the candidates. */

@@ -4,6 +4,7 @@ import { LONE_CHARACTER_WEIGHT } from './query.ts';
 
 const EXCERPT_CHARACTERS = 300;
 const LEAD_CHARACTERS = 60;
+const ACCENTED = /[\u00c0-\u1eff]/;
 
 export interface Match {
   start: number;
@@ -14,9 +15,15 @@ export interface Match {
 /** Where the terms of a query stand in a text. */
 export function findMatches(text: string, terms: ReadonlyMap<string, number>): Match[] {
   const matches: Match[] = [];
+  // Stemming every word of ten long texts would take as long as the search. A word holds the start of its terms.
+  const starts = [...terms.keys()]
+    .filter((term) => !isCjkRun(term))
+    .map((term) => term.slice(0, term.length > 3 ? 3 : 2));
   for (const { 0: token, index } of text.matchAll(WORD_OR_CJK_RUN)) {
     const folded = normalize(token);
     if (!isCjkRun(token)) {
+      const lower = folded.toLowerCase();
+      if (!starts.some((start) => lower.includes(start)) && !ACCENTED.test(lower)) continue;
       const term = splitWord(folded).find((candidate) => terms.has(candidate));
       if (term) matches.push({ start: index, end: index + token.length, term });
       continue;

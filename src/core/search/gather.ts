@@ -6,7 +6,7 @@ import { createPrior, type Occasion } from './circumstances.ts';
 import { type Meaning, type Nearness, toSimilarity } from './meaning.ts';
 import { foldForPhrase, WORDS_OF_A_QUESTION } from './query.ts';
 import { followsQuestion } from './reading.ts';
-import { readEntryText, type Shelf } from './shelves.ts';
+import { listEntries, listInPeriod, readEntryText, type Shelf } from './shelves.ts';
 import type { Weights } from './weights.ts';
 import { scoreAll, type Wording } from './words.ts';
 
@@ -24,15 +24,17 @@ export interface Gathering {
 const BM25_WORTH = 3;
 const SIMILARITY_WORTH = 18;
 const ANSWERS = 15;
+const OLDER_PER_TAKEN = 3;
 
 export function gatherByWords(gathering: Gathering, candidates: Candidates): void {
   const { app, wording, occasion, weights } = gathering;
   const { query } = wording;
   for (const shelf of wording.shelves) {
-    const scores = scoreAll(wording, shelf);
+    const { matches, scores } = scoreAll(wording, shelf);
     const prior = createPrior(occasion, weights, shelf);
-    const ids = findWithPhraseTerms(gathering, shelf) ?? [...scores.keys()];
-    const taken = take(gathering, shelf, ids, (id) => BM25_WORTH * (scores.get(id) ?? 0) + prior(id));
+    const ids =
+      findWithPhraseTerms(gathering, shelf) ?? thinOutOlder(gathering, shelf, matches, (id) => scores[id] ?? 0);
+    const taken = take(gathering, shelf, ids, (id) => BM25_WORTH * (scores[id] ?? 0) + prior(id));
     for (const id of taken) candidates.add(shelf, id);
 
     if (query.words.length < WORDS_OF_A_QUESTION || query.phrases.length > 0 || weights.termsAsked === 0) continue;
@@ -71,6 +73,30 @@ export function gatherByDate({ app, wording, occasion, depth }: Gathering, candi
     { ...period, depth, project: shelf.projects?.[0] ?? null },
   );
   for (const id of ids) if (id && shelf.admits(id)) candidates.add(shelf, id).ground = 'date';
+}
+
+/** Of a long history's older matches, keeps the best, and those of the current project or a named period. */
+function thinOutOlder(
+  gathering: Gathering,
+  shelf: Shelf,
+  matches: number[],
+  scoreOf: (id: number) => number,
+): number[] {
+  const { app, occasion, depth } = gathering;
+  const older = matches.filter((id) => id < shelf.firstRecentId);
+  if (older.length <= OLDER_PER_TAKEN * depth) return matches;
+  const { currentProject, periods } = occasion;
+  const favoured = [
+    ...(currentProject ? listEntries(app, { kind: shelf.kind, projects: [currentProject] }) : []),
+    ...(shelf.kind === 'message' ? periods.flatMap((period) => listInPeriod(app, shelf, period)) : []),
+  ];
+  const kept = new Set(favoured.filter((id) => id < shelf.firstRecentId && scoreOf(id) > 0));
+  let room = OLDER_PER_TAKEN * depth;
+  for (const id of bestFirst(older, scoreOf)) {
+    if (room-- === 0) break;
+    kept.add(id);
+  }
+  return [...matches.filter((id) => id >= shelf.firstRecentId), ...kept];
 }
 
 function findWithPhraseTerms({ app, wording }: Gathering, shelf: Shelf): number[] | undefined {

@@ -14,7 +14,7 @@ interface Found {
   /** Set where little of the query was found, in words or in meaning. */
   weak?: true;
   /** On request: each signal's part in the score. */
-  explain?: Partial<Record<Signal | 'rerank', number>>;
+  explain?: Partial<Record<Signal, number>>;
 }
 
 interface InHistory extends Found, ProjectFields {

@@ -18,7 +18,7 @@ export type Nearness = Map<Shelf, Cosines>;
 
 /** What a turn's missing neighbour counts as, below the turn's own similarity. */
 const NO_NEIGHBOUR = 0.1;
-const SAMPLE = 128;
+const SAMPLE = 96;
 
 /** From 0 for unrelated texts to 1 for the same, whatever the model. */
 export function toSimilarity(cosine: number, { baseline }: VectorSpace): number {

@@ -31,6 +31,7 @@ const DEPTH = 70;
 const READ_DEPTH = 60;
 const PER_SESSION = 10;
 const PER_SESSION_BY_SESSION = 5;
+const NARROWED_BUDGET = 1_000_000;
 const DATE_WORD_STRENGTH = 0.4;
 /** All that "what did we work on yesterday" has besides its date. */
 const ACTIVITY_WORD = /^(work|happen|talk|discuss|chang|做|干|聊|说|讨论|工作|发生|事|事情|忙|天)$/;
@@ -44,7 +45,15 @@ export function rank(app: App, request: RankRequest, query: Query, meaning?: Mea
   const shelves = openShelves(app, request);
   const strengths = new Map(mode === 'semantic' ? [] : query.terms);
   for (const [term, strength] of strengths) if (dateTerms.has(term)) strengths.set(term, strength * DATE_WORD_STRENGTH);
-  const typed = readTerms(app, shelves, strengths);
+  // A filter or a date may point at the oldest entries, so far more is read.
+  const isNarrowed =
+    occasion.periods.length > 0 || shelves.some(({ kind, isFiltered }) => isFiltered && kind !== 'memory');
+  const typed = readTerms(
+    app,
+    shelves,
+    strengths,
+    isNarrowed || request.category || request.tags ? NARROWED_BUDGET : undefined,
+  );
   const corrections = off.has('spelling') ? [] : findCorrections(app, shelves, query, typed);
   const terms = typed.map((term) => corrections.find(({ replaces }) => replaces === term.text)?.term ?? term);
   const wording = toWording(query, shelves, terms);

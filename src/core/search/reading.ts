@@ -13,16 +13,16 @@ const READ_CHARACTERS = 8000;
 const PLACES_PER_TERM = 12;
 const LABEL = /^([^\s:]{1,30}(?: [^\s:]{1,20})?):(?!\/)/;
 const FIRST_PERSON = /\b(?:i|my|we|our)\b|我/;
-const ASKS_AMOUNT = /how (?:many|much|long|old|often)|多少|几[个次天点岁]/i;
+const ASKS_AMOUNT = /how (?:many|much|long|old|often)|多少|几[个次天点岁]/;
 const TELLS_AMOUNT = /\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|twice)\b|[两三四五六七八九十百千万]/;
-const ASKS_WHEN = /\bwhen\b|how long|wh(?:at|ich) (?:date|year|month|day)|什么时候|何时|哪天|多久/i;
+const ASKS_WHEN = /\bwhen\b|how long|wh(?:at|ich) (?:date|year|month|day)|什么时候|何时|哪天|多久/;
 const TELLS_WHEN =
   /\b(?:\w+day|tonight|tomorrow|ago|recently|since|(?:last|next|this) (?:week|month|year|night|morning|summer)|(?:19|20)\d\d|january|february|march|april|june|july|august|september|october|november|december)|[昨今明前去][天年晚]|[上下本][周个]|周[一二三四五六日]|\d月/;
 
 export function measureText(app: App, wording: Wording, candidates: Candidate[]): void {
   const { quotations } = wording.query;
-  const asksWhen = ASKS_WHEN.test(wording.query.text);
-  const asksAmount = ASKS_AMOUNT.test(wording.query.text);
+  const asksWhen = ASKS_WHEN.test(wording.query.text.toLowerCase());
+  const asksAmount = ASKS_AMOUNT.test(wording.query.text.toLowerCase());
   for (const candidate of candidates) {
     const { shelf, id, measures } = candidate;
     const whole = readEntryText(app, shelf.kind, id);

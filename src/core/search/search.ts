@@ -9,6 +9,7 @@ import { parseQuery, type Query } from './query.ts';
 import { rank } from './rank.ts';
 import { describeBacklog, findUsableModel } from './readiness.ts';
 import { explainScore } from './weights.ts';
+import { listForms } from './word-forms.ts';
 
 export const MODES = ['keyword', 'semantic', 'hybrid'] as const;
 export type Mode = (typeof MODES)[number];
@@ -76,7 +77,8 @@ function findHits(app: App, request: SearchRequest, query: Query, mode: Mode, me
   const limit = request.limit ?? DEFAULT_LIMIT;
   return app.db.read(() => {
     const { candidates, weights, corrections } = rank(app, { ...request, mode, limit }, query, meaning);
-    const terms = new Map([...query.terms, ...corrections.map(({ term }) => [term.text, 1] as const)]);
+    const sought = [...query.terms, ...corrections.map(({ term }) => [term.text, 1] as const)];
+    const terms = new Map(sought.flatMap(([term, weight]) => listForms(term).map((form) => [form, weight] as const)));
     const hits = candidates.slice(0, limit).flatMap((candidate): Hit[] => {
       const { shelf, id, score, measures } = candidate;
       const hit = loadHit(app, { kind: shelf.kind, id, score: Number(Math.max(score, 0.001).toFixed(3)) });

@@ -13,6 +13,9 @@ export interface Shelf extends IndexScope {
   entries: number;
   length: number;
   entriesOfAllProjects: number;
+  lastId: number;
+  /** Facts lie in blocks by id, and loading all of a long history's takes longer than a search may. From here on they are read freely. */
+  firstRecentId: number;
   /** Whether the entry passes the search's filters other than the project. */
   admits(id: number): boolean;
   /** False where `admits` lets everything pass. */
@@ -20,6 +23,9 @@ export interface Shelf extends IndexScope {
 }
 
 const MAX_IN_PERIOD = 5000;
+const RECENT_ENTRIES = 50_000;
+
+const tableOf = (kind: EntryKind): string => (kind === 'memory' ? 'memories' : `${kind}s`);
 
 function listKinds({ in: part, category, tags, project }: Omit<SearchRequest, 'query'>): EntryKind[] {
   const onlyMemories = part === 'memories' || category !== undefined || Boolean(tags?.length) || project === null;
@@ -51,12 +57,16 @@ export function openShelves(app: App, request: Omit<SearchRequest, 'query'>): Sh
   const shelves = listKinds(request).map((kind): Shelf => {
     const facts = new FactTable(db, kind);
     const scope = { kind, projects: project === undefined ? undefined : kind === 'memory' ? [0, ...own] : own };
+    const lastId = db.value<number>(`SELECT max(id) FROM ${tableOf(kind)}`) ?? 0;
+    const isFiltered = kind === 'memory' || sessions !== undefined || Number.isFinite(since) || Number.isFinite(until);
     return {
       ...scope,
+      lastId,
+      firstRecentId: isFiltered || scope.projects ? 0 : Math.max(0, lastId - RECENT_ENTRIES),
       ...readTotals(db, scope),
       entriesOfAllProjects: readTotals(db, { kind }).entries,
       facts,
-      isFiltered: kind === 'memory' || sessions !== undefined || Number.isFinite(since) || Number.isFinite(until),
+      isFiltered,
       admits: (id) =>
         facts.time(id) > since - 1000 &&
         facts.time(id) <= until &&
@@ -67,8 +77,8 @@ export function openShelves(app: App, request: Omit<SearchRequest, 'query'>): Sh
 }
 
 /** The ids of a shelf's projects, filtered no further. */
-export function listEntries({ db }: App, { kind, projects }: Shelf): number[] {
-  const table = kind === 'memory' ? 'memories' : `${kind}s`;
+export function listEntries({ db }: App, { kind, projects }: IndexScope): number[] {
+  const table = tableOf(kind);
   if (!projects) return db.column(`SELECT id FROM ${table}`);
   return projects.flatMap((project) =>
     JSON.parse(
@@ -80,7 +90,7 @@ export function listEntries({ db }: App, { kind, projects }: Shelf): number[] {
 /** Ids spread evenly over a shelf of messages. A few may belong to no message. */
 export function sampleMessages(app: App, shelf: Shelf, count: number): number[] {
   const ids = shelf.projects && listEntries(app, shelf).sort((a, b) => a - b);
-  const length = ids?.length ?? app.db.value<number>('SELECT max(id) FROM messages') ?? 0;
+  const length = ids?.length ?? shelf.lastId;
   const places = Array.from({ length: count }, (_, index) => Math.floor((index * length) / count));
   return places.map((place) => ids?.[place] ?? place + 1);
 }

@@ -1,6 +1,6 @@
 import type { App } from '../app.ts';
 import type { Db } from '../store/db.ts';
-import { type PostingList, readPostings } from '../text-index/postings.ts';
+import { findTogether, type PostingList, readPostings } from '../text-index/postings.ts';
 import type { Shelf } from './shelves.ts';
 import { listForms } from './word-forms.ts';
 
@@ -18,9 +18,12 @@ export interface Term {
 }
 
 /** Most lists are shorter than this, and are whole after one read. */
-const PROBE = 1500;
+const PROBE = 1000;
 /** What a search may read in all, so that its cost does not grow with the history. */
-const POSTINGS_BUDGET = 60_000;
+const POSTINGS_PER_TERM = 3000;
+const MAX_POSTINGS = 25_000;
+/** How many of the terms that were cut short are also looked up beside the rarest. */
+const COMPLETED_TERMS = 3;
 const LARGE_PROJECT = 0.15;
 const MAX_TERMS = 400;
 /** In a store of a few entries every word would seem common. */
@@ -35,7 +38,7 @@ export function readTerms(
   { db }: App,
   shelves: Shelf[],
   strengths: ReadonlyMap<string, number>,
-  budget = POSTINGS_BUDGET,
+  budget = Math.min(POSTINGS_PER_TERM * strengths.size, MAX_POSTINGS),
 ): Term[] {
   const entries = shelves.reduce((sum, shelf) => sum + shelf.entries, 0);
   const read = (text: string, strength: number, newest?: number) => {
@@ -52,9 +55,27 @@ export function readTerms(
   for (const probe of probes.toSorted((a, b) => a.unread / a.term.weight - b.unread / b.term.weight)) {
     if (probe.unread === 0 || probe.unread > left) continue;
     left -= probe.unread;
-    probe.term = read(probe.term.text, probe.term.strength).term;
+    Object.assign(probe, read(probe.term.text, probe.term.strength));
+  }
+  if (budget > 0) {
+    const byWeight = probes.filter(({ term }) => term.holders > 0).sort((a, b) => b.term.weight - a.term.weight);
+    const cutShort = byWeight.slice(1).filter(({ unread }) => unread > 0);
+    for (const { term } of cutShort.slice(0, COMPLETED_TERMS))
+      addTogether(db, shelves, term, byWeight[0]?.term as Term);
   }
   return probes.map(({ term }) => term);
+}
+
+/** An old entry that holds the rarest term should not lose its other terms for being old. FTS5 intersects quickly. */
+function addTogether(db: Db, shelves: Shelf[], term: Term, rarest: Term): void {
+  for (const [place, shelf] of shelves.entries()) {
+    const together = findTogether(db, shelf, listForms(term.text), [rarest.text], PROBE);
+    for (const { postings } of [term, rarest]) {
+      const unknown = new Set(together);
+      for (const { ids } of postings[place] ?? []) for (const id of ids) unknown.delete(id);
+      postings[place]?.push({ count: 1, ids: [...unknown] });
+    }
+  }
 }
 
 function readShelf(db: Db, shelf: Shelf, term: string, newest: number | undefined) {

@@ -10,6 +10,7 @@ const K1 = 1.2;
 const B = 0.6;
 /** Among texts shorter than this, the shorter is no more about a word than the longer. */
 const SHORT_TEXT = 10;
+const STRETCH_BITS = 7;
 const LEAST_MASS = 2;
 const FEWEST_SESSIONS = 20;
 
@@ -42,28 +43,41 @@ function saturate(count: number, length: number, averageLength: number): number 
   return (count * (K1 + 1)) / (count + K1 * (1 - B + B * relativeLength));
 }
 
-/** BM25 of every entry of a shelf that holds a term. A whole name counts double, so that its parts cannot outvote it. */
-export function scoreAll({ query, shelves, terms, unit, averageLength }: Wording, shelf: Shelf): Map<number, number> {
-  const scores = new Map<number, number>();
+/**
+ * BM25, by id, of the entries of a shelf that hold a term; older entries are taken to be of average length.
+ * A whole name counts double, so that its parts cannot outvote it.
+ */
+export function scoreAll({ query, shelves, terms, unit, averageLength }: Wording, shelf: Shelf) {
+  const { facts, firstRecentId, lastId } = shelf;
+  const scores = new Float32Array(lastId + 1);
+  const matches: number[] = [];
   for (const { text, weight, postings } of terms) {
     const worth = ((query.names.has(text) ? 2 : 1) * weight) / unit;
     for (const { count, ids } of postings[shelves.indexOf(shelf)] ?? []) {
-      for (const id of ids) {
-        scores.set(id, (scores.get(id) ?? 0) + worth * saturate(count, shelf.facts.length(id), averageLength));
+      // Without its length, repeats would favour the longest texts.
+      const roughly = worth * (1 + (count - 1) / 100);
+      for (let index = 0; index < ids.length; index++) {
+        const id = ids[index] as number;
+        if (scores[id] === 0) matches.push(id);
+        (scores[id] as number) +=
+          id < firstRecentId ? roughly : worth * saturate(count, facts.length(id), averageLength);
       }
     }
   }
-  return scores;
+  return { matches, scores };
 }
 
 export function measureWords(wording: Wording, candidates: Candidate[], sessionCount: number, speaker: Voice): void {
   const { query, shelves, terms, mass, unit, averageLength } = wording;
-  const watched = shelves.map(() => new Set<number>());
+  const watched = shelves.map((): Watched => ({ ids: new Set(), stretches: new Set() }));
   const tallies = candidates.map((candidate) => {
     const { shelf, id } = candidate;
     const [before = 0, earlier = 0, after = 0] = [-1, -2, 1].map((turns) => findNeighbour(shelf, id, turns));
     const place = shelves.indexOf(shelf);
-    for (const each of [id, before, earlier, after]) watched[place]?.add(each);
+    for (const each of [id, before, earlier, after]) {
+      watched[place]?.ids.add(each);
+      watched[place]?.stretches.add(each >> STRETCH_BITS);
+    }
     const sums = {
       bm25: 0,
       coverage: 0,
@@ -78,9 +92,9 @@ export function measureWords(wording: Wording, candidates: Candidate[], sessionC
 
   const words = new Set(query.words);
   for (const term of terms) {
-    const { counts, sessions } = locate(term, shelves, watched, speaker);
+    const { counts, sessions, sessionsInAll } = locate(term, shelves, watched, speaker);
     const weight = term.weight / unit;
-    const sessionWeight = (term.strength * rarity(sessions.size, sessionCount, FEWEST_SESSIONS)) / unit;
+    const sessionWeight = (term.strength * rarity(sessionsInAll, sessionCount, FEWEST_SESSIONS)) / unit;
     const isStray = term.text.length === 1 && isCjkRun(term.text) && !words.has(term.text);
     for (const tally of tallies) {
       const { candidate, sums } = tally;
@@ -114,15 +128,29 @@ export function measureWords(wording: Wording, candidates: Candidate[], sessionC
   }
 }
 
+/** The entries that measuring needs to know about, on one shelf. */
+interface Watched {
+  ids: Set<number>;
+  /** The stretches of ids in which they, and so most of their sessions, lie. */
+  stretches: Set<number>;
+}
+
 /** How often each watched entry holds the term; and which sessions hold it, and whether in the speaker's own words. */
-function locate(term: Term, shelves: Shelf[], watched: Set<number>[], speaker: Voice) {
+function locate(term: Term, shelves: Shelf[], watched: Watched[], speaker: Voice) {
   const sessions = new Map<number, boolean>();
-  const counts = shelves.map(({ kind, facts }, place) => {
-    const wanted = watched[place] as Set<number>;
+  let seen = 0;
+  const counts = shelves.map(({ kind, facts, firstRecentId }, place) => {
+    const { ids: wanted, stretches } = watched[place] as Watched;
     const held = new Map<number, number>();
     for (const { count, ids } of term.postings[place] ?? []) {
-      for (const id of ids) {
-        if (wanted.has(id)) held.set(id, count);
+      for (let index = 0; index < ids.length; index++) {
+        const id = ids[index] as number;
+        if (stretches.has(id >> STRETCH_BITS)) {
+          if (wanted.has(id)) held.set(id, count);
+        } else if (id < firstRecentId) {
+          continue;
+        }
+        seen++;
         if (kind === 'memory') continue;
         const session = facts.session(id);
         if (!sessions.get(session)) sessions.set(session, facts.voice(id) === speaker);
@@ -130,5 +158,5 @@ function locate(term: Term, shelves: Shelf[], watched: Set<number>[], speaker: V
     }
     return held;
   });
-  return { counts, sessions };
+  return { counts, sessions, sessionsInAll: seen > 0 ? (sessions.size * term.holders) / seen : term.holders };
 }

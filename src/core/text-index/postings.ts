@@ -17,6 +17,9 @@ export interface IndexScope {
 const quote = (token: string): string => `"${token.replaceAll('"', '""')}"`;
 const anyOf = (tokens: string[]): string => `(${tokens.map(quote).join(' OR ')})`;
 
+const anyCount = (terms: string[]): string =>
+  anyOf(terms.flatMap((term) => FREQUENCY_STEPS.map((count) => toToken(term, count))));
+
 function inScope({ projects }: IndexScope, expression: string): string {
   return projects ? `${expression} AND ${anyOf(projects.map(toProjectToken))}` : expression;
 }
@@ -38,6 +41,11 @@ export function readPostings(db: Db, scope: IndexScope, forms: string[], newest?
   }));
 }
 
+/** The newest entries that hold a form of a term together with any of some others. */
+export function findTogether(db: Db, scope: IndexScope, forms: string[], others: string[], newest: number): number[] {
+  return matchIds(db, scope, `${anyCount(forms)} AND ${anyCount(others)}`, newest);
+}
+
 /** Those of the terms that some entry holds once or twice, which is nearly all that it holds at all. */
 export function findKnownTerms(db: Db, scope: IndexScope, terms: string[]): string[] {
   const table = `${scope.kind}_terms`;
@@ -47,7 +55,7 @@ export function findKnownTerms(db: Db, scope: IndexScope, terms: string[]): stri
 }
 
 export function findEntriesWithAll(db: Db, scope: IndexScope, terms: string[]): number[] {
-  const clauses = terms.map((term) => anyOf(FREQUENCY_STEPS.map((count) => toToken(term, count))));
+  const clauses = terms.map((term) => anyCount([term]));
   return clauses.length > 0 ? matchIds(db, scope, clauses.join(' AND ')) : [];
 }
 

@@ -5,7 +5,9 @@ const SCALE_BYTES = 4;
 export function encodeVectors(vectors: Float32Array[]): Buffer {
   return Buffer.concat(
     vectors.map((vector) => {
-      const scale = vector.reduce((largest, value) => Math.max(largest, Math.abs(value)), 0) / 127 || 1;
+      let largest = 0;
+      for (let i = 0; i < vector.length; i++) largest = Math.max(largest, Math.abs(vector[i] as number));
+      const scale = largest / 127 || 1;
       const bytes = Buffer.alloc(SCALE_BYTES + vector.length);
       bytes.writeFloatLE(scale);
       for (let i = 0; i < vector.length; i++) bytes[SCALE_BYTES + i] = Math.round((vector[i] as number) / scale);

@@ -4,8 +4,9 @@
 //
 // Layout: centre (float32 × dimensions); ids (uint32), scales and offsets (float32), one for each vector; then the bits.
 import { average, dot } from '../embed/embedder.ts';
+import type { Shortlist } from './shortlist.ts';
 
-export interface SketchedVector {
+interface SketchedVector {
   id: number;
   vector: Float32Array;
 }
@@ -56,11 +57,11 @@ export function drawSketch(entries: SketchedVector[], dimensions: number): Buffe
   return sketch;
 }
 
-/** Estimates the query's cosine with each vector of a sketch. `wanted`, where given, limits which ids are visited. */
+/** Estimates the query's cosine with each vector of a sketch. `wanted`, where given, limits which ids are offered. */
 export function createScanner(query: Float32Array, wanted: ((id: number) => boolean) | undefined) {
   const words = wordsFor(query.length);
   const table = tabulateSigns(query);
-  return (sketch: Buffer, visit: (id: number, estimate: number) => void): void => {
+  return (sketch: Buffer, shortlist: Shortlist): void => {
     const { centre, ids, scales, offsets, bits } = viewSketch(sketch, query.length);
     const base = dot(query, centre);
     for (let row = 0; row < ids.length; row++) {
@@ -75,7 +76,7 @@ export function createScanner(query: Float32Array, wanted: ((id: number) => bool
           (table[at + 512 + ((value >> 16) & 255)] as number) +
           (table[at + 768 + (value >>> 24)] as number);
       }
-      visit(id, base + (offsets[row] as number) + (scales[row] as number) * sum);
+      shortlist.offer(id, base + (offsets[row] as number) + (scales[row] as number) * sum);
     }
   };
 }

@@ -10,7 +10,6 @@ export interface Matrix {
 }
 
 export interface Weights {
-  has(name: string): boolean;
   get(name: string): Matrix;
   close(): void;
 }
@@ -48,7 +47,6 @@ export function openSafetensors(file: string): Weights {
   }
 
   return {
-    has: (name) => entries.has(name),
     close: () => closeSync(fd),
     get(name) {
       const entry = entries.get(name);
