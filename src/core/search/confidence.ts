@@ -3,11 +3,16 @@ import type { Candidate } from './candidates.ts';
 
 /** Of the query's weight: how much makes stray characters a match, and how much makes any match a sure one. */
 const SHARE = { least: 0.5, sure: 0.35 };
-const SIMILARITY = { least: 0.15, sure: 0.35 };
+/** Meaning alone makes a hit from `least` on, provided that the nearest entry of all reaches `onTopic`. */
+const SIMILARITY = { least: 0.15, onTopic: 0.22, sure: 0.35 };
 
-/** Whether there is any ground to show it at all. */
-export function isPlausible({ share, holdsWord, similarity = -1, ground }: Candidate): boolean {
-  return ground !== undefined || holdsWord || share >= SHARE.least || similarity >= SIMILARITY.least;
+/** Those that there is any ground to show. */
+export function keepPlausible(candidates: Candidate[]): Candidate[] {
+  const isOnTopic = candidates.some(({ similarity = -1 }) => similarity >= SIMILARITY.onTopic);
+  return candidates.filter(
+    ({ share, holdsWord, similarity = -1, ground }) =>
+      ground !== undefined || holdsWord || share >= SHARE.least || (isOnTopic && similarity >= SIMILARITY.least),
+  );
 }
 
 export function isWeak({ share, similarity = -1, ground, measures }: Candidate): boolean {

@@ -3,7 +3,7 @@ import { gatherByGraph } from '../graph/signal.ts';
 import { tokenize } from '../text/tokenize.ts';
 import { type Candidate, Candidates } from './candidates.ts';
 import { findSpeaker, measureCircumstances, type Occasion } from './circumstances.ts';
-import { isPlausible } from './confidence.ts';
+import { keepPlausible } from './confidence.ts';
 import { findDates } from './dates/find-dates.ts';
 import { type Gathering, gatherByDate, gatherByMeaning, gatherByWords } from './gather.ts';
 import { findNearness, type Meaning, measureMeaning } from './meaning.ts';
@@ -70,7 +70,7 @@ export function rank(app: App, request: RankRequest, query: Query, meaning?: Mea
 
   measureWords(wording, gathered.all(), countSessions(app, shelves), occasion.speaker);
   if (meaning && nearness) measureMeaning(app, meaning, nearness, gathered.all());
-  const plausible = gathered.all().filter(isPlausible);
+  const plausible = keepPlausible(gathered.all());
   measureCircumstances(app, occasion, plausible);
   const best = limitPerSession(scoreAndSort(plausible, weights), perSession).slice(0, Math.max(READ_DEPTH, needed));
   measureText(app, wording, best);
