@@ -5,7 +5,7 @@ import type { Weights } from './weights.ts';
 
 /** How far a session's first, second, … hit drops. Never so far that a mere likeness passes an exact name. */
 const CROWDING = [0, 0, 0, 0.3, 1, 3, 10];
-const POINTS_PER_FACTOR = 1.2;
+const POINTS_PER_FACTOR = 1.7;
 const SUPERSEDED_DROP = 2;
 const JUST_BELOW = 0.01;
 

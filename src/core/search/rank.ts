@@ -27,8 +27,8 @@ export interface Ranking {
 }
 
 /** How many candidates each source gives, and how many of all are read, unless the limit calls for more. */
-const DEPTH = 70;
-const READ_DEPTH = 60;
+const DEPTH = 80;
+const READ_DEPTH = 70;
 const PER_SESSION = 10;
 const PER_SESSION_BY_SESSION = 5;
 const NARROWED_BUDGET = 1_000_000;

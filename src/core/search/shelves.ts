@@ -105,13 +105,14 @@ export function listInPeriod({ db }: App, { projects }: Shelf, period: Period): 
   );
 }
 
+/** About how many: over all projects the highest id stands in for a count, which would read a whole index. */
 export function countSessions({ db }: App, shelves: Shelf[]): number {
   const history = shelves.find(({ kind }) => kind !== 'memory');
   if (!history) return 0;
   const [project] = history.projects ?? [];
   const count = project
     ? db.value<number>('SELECT count(*) FROM sessions WHERE project_id = ?', project)
-    : db.value<number>('SELECT count(*) FROM sessions');
+    : db.value<number>('SELECT max(id) FROM sessions');
   return count ?? 0;
 }
 

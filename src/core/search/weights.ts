@@ -1,5 +1,5 @@
 // A hit's score is a weighted sum of what is measured of it. The weights come from a logistic fit over all the
-// benchmark sets at once, rounded, and held back where a set's habits differ from coding history. Those that no set
+// benchmark sets at once, adjusted on them, and held back where a set's habits differ from coding history. Those that no set
 // exercises (names, memories, actions, projects) are set by hand. A point is roughly a factor of e in the odds.
 
 /** What `--explain` reports and `search.off` can switch off. */
@@ -25,9 +25,9 @@ type Weight = [signal: Signal, byWordsAlone: number, withMeaning: number];
 
 export const WEIGHTS = {
   /** BM25. This and the other sums over terms are divided by the root of the query's whole weight. */
-  bm25: ['words', 1.5, 0.5],
+  bm25: ['words', 1.5, 0.7],
   /** The same without regard to repeats or length. */
-  coverage: ['words', 0.9, 0.75],
+  coverage: ['words', 1, 0.75],
   /** Every word of the query is there. */
   complete: ['words', 1, 1.5],
   /** The share of the query's identifiers that are there whole. */
@@ -37,16 +37,16 @@ export const WEIGHTS = {
   /** Holds entities that the graph links to the query's. */
   linked: ['graph', 1, 1],
   /** Terms that it lacks, and the turn before has; or else the one before that; or else the one after. */
-  termsBefore: ['neighbours', 0.55, 0.45],
+  termsBefore: ['neighbours', 0.55, 0.35],
   termsEarlier: ['neighbours', 1.2, 1],
   termsAfter: ['neighbours', 0.8, 0.7],
   /** Terms of the question that this turn answers. */
   termsAsked: ['neighbours', 1.1, 0.9],
   /** Terms anywhere in its session, and in the speaker's own words there. */
   sessionTerms: ['session', 0.6, 0.6],
-  speakerTerms: ['session', 0.9, 0.5],
+  speakerTerms: ['session', 1.1, 0.4],
   /** The terms of the best short passage. */
-  passage: ['proximity', 0.7, 0.55],
+  passage: ['proximity', 0.9, 0.8],
   /** The share of a question's quoted passages that it holds word for word. */
   quotation: ['proximity', 2, 2],
   /** The text opens with a label that the query names: `auth: …`, `TypeError: …`, `Dana: …`. */
@@ -73,9 +73,9 @@ export const WEIGHTS = {
   action: ['voice', -1.5, -1.5],
   /** The query asks when, or how many, and the text names a time or a number. */
   tellsWhen: ['form', 1.4, 1],
-  tellsAmount: ['form', 1.8, 1.7],
-  firstPerson: ['form', 0.6, 0.4],
-  opening: ['form', 0.7, 0.5],
+  tellsAmount: ['form', 1.8, 1.4],
+  firstPerson: ['form', 0.6, 0.7],
+  opening: ['form', 0.5, 0.5],
   scrap: ['form', -0.3, -0.2],
   length: ['form', -0.9, -0.6],
   endsInQuestion: ['form', -0.6, -0.75],
