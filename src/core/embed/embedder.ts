@@ -22,8 +22,7 @@ export function dot(a: Float32Array, b: Float32Array): number {
 export function average(vectors: Float32Array[], dimensions: number): Float32Array {
   const mean = new Float32Array(dimensions);
   for (const vector of vectors) {
-    for (let index = 0; index < dimensions; index++)
-      (mean[index] as number) += (vector[index] as number) / vectors.length;
+    for (let index = 0; index < dimensions; index++) (mean[index] as number) += vector[index] as number;
   }
-  return mean;
+  return mean.map((sum) => sum / (vectors.length || 1));
 }

@@ -24,7 +24,7 @@ export interface Gathering {
 const BM25_WORTH = 3;
 const SIMILARITY_WORTH = 18;
 const ANSWERS = 15;
-const OLDER_PER_TAKEN = 3;
+const KEPT_PER_TAKEN = { recent: 40, older: 3 };
 
 export function gatherByWords(gathering: Gathering, candidates: Candidates): void {
   const { app, wording, occasion, weights } = gathering;
@@ -32,8 +32,7 @@ export function gatherByWords(gathering: Gathering, candidates: Candidates): voi
   for (const shelf of wording.shelves) {
     const { matches, scores } = scoreAll(wording, shelf);
     const prior = createPrior(occasion, weights, shelf);
-    const ids =
-      findWithPhraseTerms(gathering, shelf) ?? thinOutOlder(gathering, shelf, matches, (id) => scores[id] ?? 0);
+    const ids = findWithPhraseTerms(gathering, shelf) ?? thinOut(gathering, shelf, matches, scores);
     const taken = take(gathering, shelf, ids, (id) => BM25_WORTH * (scores[id] ?? 0) + prior(id));
     for (const id of taken) candidates.add(shelf, id);
 
@@ -75,28 +74,36 @@ export function gatherByDate({ app, wording, occasion, depth }: Gathering, candi
   for (const id of ids) if (id && shelf.admits(id)) candidates.add(shelf, id).ground = 'date';
 }
 
-/** Of a long history's older matches, keeps the best, and those of the current project or a named period. */
-function thinOutOlder(
-  gathering: Gathering,
-  shelf: Shelf,
-  matches: number[],
-  scoreOf: (id: number) => number,
-): number[] {
-  const { app, occasion, depth } = gathering;
-  const older = matches.filter((id) => id < shelf.firstRecentId);
-  if (older.length <= OLDER_PER_TAKEN * depth) return matches;
+/**
+ * Of very many matches, keeps those worth looking up facts for: the best of the recent ones, fewer of the older ones,
+ * and all of the current project or of a named period.
+ */
+function thinOut({ app, occasion, depth }: Gathering, shelf: Shelf, matches: number[], scores: Float32Array): number[] {
   const { currentProject, periods } = occasion;
-  const favoured = [
-    ...(currentProject ? listEntries(app, { kind: shelf.kind, projects: [currentProject] }) : []),
-    ...(shelf.kind === 'message' ? periods.flatMap((period) => listInPeriod(app, shelf, period)) : []),
+  const { kind, firstRecentId, isFiltered } = shelf;
+  if (isFiltered || matches.length <= KEPT_PER_TAKEN.older * depth) return matches;
+  const recent = matches.filter((id) => id >= firstRecentId);
+  const older = matches.filter((id) => id < firstRecentId);
+  const kept = [
+    ...(periods.length > 0 ? recent : keepBest(recent, scores, KEPT_PER_TAKEN.recent * depth)),
+    ...keepBest(older, scores, KEPT_PER_TAKEN.older * depth),
   ];
-  const kept = new Set(favoured.filter((id) => id < shelf.firstRecentId && scoreOf(id) > 0));
-  let room = OLDER_PER_TAKEN * depth;
-  for (const id of bestFirst(older, scoreOf)) {
-    if (room-- === 0) break;
-    kept.add(id);
-  }
-  return [...matches.filter((id) => id >= shelf.firstRecentId), ...kept];
+  if (kept.length === matches.length) return matches;
+  const favoured = [
+    ...(currentProject ? listEntries(app, { kind, projects: [currentProject] }) : []),
+    ...(kind === 'message' ? periods.flatMap((period) => listInPeriod(app, shelf, period)) : []),
+  ];
+  return [...new Set([...kept, ...favoured.filter((id) => scores[id])])];
+}
+
+/** In no order. Of equals, those that come first. */
+function keepBest(ids: number[], scores: Float32Array, count: number): number[] {
+  if (ids.length <= count) return ids;
+  const own = new Float32Array(ids.length);
+  for (let index = 0; index < ids.length; index++) own[index] = scores[ids[index] as number] as number;
+  const bar = own.sort()[ids.length - count] as number;
+  const above = ids.filter((id) => (scores[id] as number) > bar);
+  return above.concat(ids.filter((id) => scores[id] === bar)).slice(0, count);
 }
 
 function findWithPhraseTerms({ app, wording }: Gathering, shelf: Shelf): number[] | undefined {
