@@ -129,9 +129,10 @@ function measureEmbed() {
 async function measureScan() {
   const source = core.openSqlite(embedHistory().db);
   const real = source.column('SELECT data FROM message_vectors').flatMap((data) => core.decodeVectors(data, 384));
+  const messages = source.column(`SELECT text FROM messages WHERE role = 'user' LIMIT 15`);
   source.close();
   const embedder = await core.openLocalEmbedder(MODEL, core.readManifest(MODEL));
-  const queries = await embedder.embed(QUESTIONS, 'query');
+  const queries = await embedder.embed([...QUESTIONS, ...messages], 'query');
   const cosines = queries.map(() => new Float32Array(VECTORS + 1));
 
   const { aml, db } = createHome('scan');
@@ -177,7 +178,7 @@ async function measureScan() {
   const ms = timeInterleaved({ searches }, 5);
   return [
     ['semantic search of 500,000 vectors, model loaded ÷ node', (ms.searches / ms.node).toFixed(1)],
-    ['share of the exact top ten that it finds', `${(10 * found.length) / queries.length}%`],
+    ['share of the exact top ten that it finds', `${((10 * found.length) / queries.length).toFixed(1)}%`],
   ];
 }
 

@@ -15,9 +15,11 @@ export interface NearestOptions {
 }
 
 /** How many of the sketches' best guesses are compared exactly: more, the more vectors there are to mislead. */
-const SHORTLIST = { least: 400, perBlock: 1.5 };
+const SHORTLIST = { least: 400, perBlock: 3.5 };
 /** Up to this many, comparing all costs no more than scanning their sketches first. */
 const FEW = 700;
+
+const keptSketches = new WeakMap<Db, { version?: string; sketches: Map<number, Buffer | null> }>();
 
 /** The exact cosines of the messages nearest to the query: of all that are wanted, where those are few. */
 export function findNearestMessages(db: Db, query: Float32Array, { among, wanted }: NearestOptions = {}): Cosines {
@@ -30,8 +32,9 @@ export function findNearestMessages(db: Db, query: Float32Array, { among, wanted
 
   const shortlist = new Shortlist(Math.max(SHORTLIST.least, Math.round(blocks.length * SHORTLIST.perBlock)));
   const scan = createScanner(query, isWanted);
+  const readSketch = openSketches(db);
   for (const block of blocks) {
-    const sketch = db.value<Buffer | null>('SELECT sketch FROM vector_blocks WHERE block = ?', block);
+    const sketch = readSketch(block);
     if (sketch) {
       scan(sketch, shortlist);
       continue;
@@ -39,7 +42,22 @@ export function findNearestMessages(db: Db, query: Float32Array, { among, wanted
     for (const { id, data } of readBlock(db, block))
       if (!isWanted || isWanted(id)) shortlist.offer(id, compareWithStored(query, data));
   }
-  return compareEntries(db, 'message', query, shortlist.best());
+  const exact = [...compareEntries(db, 'message', query, shortlist.best())];
+  return new Map(exact.sort((a, b) => b[1] - a[1]).slice(0, SHORTLIST.least));
+}
+
+/** Reading sketches takes as long as scanning them, so a process keeps them until anything in the store changes. */
+function openSketches(db: Db): (block: number) => Buffer | null {
+  const version = db.value<string>(`SELECT data_version || ' ' || total_changes() FROM pragma_data_version`);
+  const kept = keptSketches.get(db);
+  const sketches = kept && kept.version === version ? kept.sketches : new Map<number, Buffer | null>();
+  keptSketches.set(db, { version, sketches });
+  return (block) => {
+    const sketch =
+      sketches.get(block) ?? db.value<Buffer>('SELECT sketch FROM vector_blocks WHERE block = ?', block) ?? null;
+    sketches.set(block, sketch);
+    return sketch;
+  };
 }
 
 /** Entries that have no vector yet are left out. */
