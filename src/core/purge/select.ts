@@ -38,6 +38,7 @@ export function lookFor(db: Db, needles: string[]): void {
 }
 
 export function selectTarget(db: Db, target: PurgeTarget, knownNeedles: string[] = []): Selection {
+  if ('select' in target) return target.select(db);
   const none: Selection = { memories: [], changes: [], sessions: [], messages: [], actions: [], needles: [] };
   if ('before' in target) {
     const older = (table: string): number[] => db.column(`SELECT id FROM ${table} WHERE time < ?`, target.before);
