@@ -3,7 +3,13 @@ import { foldForComparing } from '../text/normalize.ts';
 
 /** Named in terms that hold in every copy of the store: uids and the agents' own ids. */
 export type PurgeTarget =
-  { memories: string[] } | { session: string } | { project: string } | { matching: string } | { before: number };
+  | { memories: string[] }
+  | { session: string }
+  | { project: string }
+  | { matching: string }
+  | { before: number }
+  /** For a purge that sync heard of, which is known by hashes alone. */
+  | { select(db: Db): Selection };
 
 /** What a purge removes from one store. Numbers are row ids. */
 export interface Selection {

@@ -1,6 +1,6 @@
 import { toShellLine } from '../agents/self.ts';
 import type { Environment } from '../environment.ts';
-import { AmlError } from '../errors.ts';
+import { AmlError, NotFoundError } from '../errors.ts';
 import { type Job, runTool, type Scheduler } from './scheduler.ts';
 
 const toMarker = (id: string): string => `# aml:${id}`;
@@ -30,7 +30,12 @@ function escapePercent(shell: string): string {
 }
 
 async function readTable(env: Environment): Promise<string[]> {
-  const { failed, stdout, stderr } = await runTool(env, ['crontab', '-l']);
+  const listed = await runTool(env, ['crontab', '-l']).catch((error) => {
+    // Without cron nothing is scheduled, which only adding an entry has to mind.
+    if (!(error instanceof NotFoundError)) throw error;
+  });
+  if (!listed) return [];
+  const { failed, stdout, stderr } = listed;
   // Any other failure must not pass for an empty table, which would then replace the user's.
   if (failed && stderr !== '' && !/no crontab|no such file/i.test(stderr)) {
     throw new AmlError(`Cannot read the crontab (${stderr}).`, 'It was left as it is.');

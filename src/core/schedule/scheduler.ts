@@ -1,6 +1,6 @@
 import { execa } from 'execa';
 import type { Environment } from '../environment.ts';
-import { AmlError } from '../errors.ts';
+import { NotFoundError } from '../errors.ts';
 
 export interface Job {
   id: string;
@@ -34,7 +34,7 @@ export async function runTool(env: Environment, [program = '', ...args]: string[
     reject: false,
   });
   if (code === 'ENOENT') {
-    throw new AmlError(
+    throw new NotFoundError(
       `There is no ${program} on the PATH.`,
       'Install it, or have another scheduler run: aml consolidate --quiet',
     );
