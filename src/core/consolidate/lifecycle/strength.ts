@@ -15,15 +15,9 @@ interface Wear extends Pick<Memory, 'importance' | 'uses'> {
  * From 1 down to 0. It halves every 60 idle days; each doubling of its uses adds as long again, importance stretches
  * that by up to a half, and what the user stored lasts twice as long.
  */
-function decay({ importance, uses, idleMs, isOwn }: Wear): number {
+function measureStrength({ importance, uses, idleMs, isOwn }: Wear): number {
   const halfLife = HALF_LIFE_DAYS * (1 + Math.log2(1 + uses)) * (0.5 + importance) * (isOwn ? 2 : 1);
   return 0.5 ** (Math.max(idleMs, 0) / DAY / halfLife);
-}
-
-export function measureStrength(memory: Memory, now: number): number {
-  const touchedAt = Math.max(Date.parse(memory.updatedAt), Date.parse(memory.lastUsedAt ?? memory.updatedAt));
-  const isAlwaysOn = memory.pinned || memory.category === PROFILE_CATEGORY;
-  return isAlwaysOn ? 1 : decay({ ...memory, idleMs: now - touchedAt, isOwn: memory.source.kind === 'user' });
 }
 
 /**
@@ -38,7 +32,7 @@ export function listFaded({ db, env }: App, limit: number): { memory: Memory; re
     { now: env.now(), profile: PROFILE_CATEGORY },
   );
   return rows
-    .map((row) => ({ ...row, strength: decay(row) }))
+    .map((row) => ({ ...row, strength: measureStrength(row) }))
     .filter(({ strength }) => strength < FADED_BELOW)
     .sort((a, b) => a.strength - b.strength)
     .slice(0, limit)
