@@ -195,7 +195,7 @@ class AmlProvider(MemoryProvider):
         logger.warning("%s", error)
         if not self._has_warned:
             self._has_warned = True
-            self._warn(f"aml: {error}")
+            self._warn(f"Memory provider: {error}")
 
 
 def _read_wrapped_context() -> str:

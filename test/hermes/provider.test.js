@@ -101,7 +101,7 @@ test('when aml is missing, broken or stuck, the provider says why once and Herme
     ['sync_turn', ['a', 'b']],
     ['on_session_end', [[]]],
   ];
-  const warningsOf = ({ stderr }) => stderr.split('\n').filter((line) => line.startsWith('aml: '));
+  const warningsOf = ({ stderr }) => stderr.split('\n').filter((line) => line.startsWith('Memory provider: '));
   home.write(home.db, 'not a database '.repeat(100));
   const damaged = drive(home, turn);
   expect(damaged.results.slice(1, 3)).toEqual(['', '']);

@@ -82,7 +82,7 @@ export const storeMemoryTool = defineTool({
   },
 });
 
-export const searchMemoryTool = defineTool({
+const searchMemoryTool = defineTool({
   name: 'search_memory',
   description:
     'Search saved memories, in any language; best first. For what was said or done in past sessions, use search_sessions.',

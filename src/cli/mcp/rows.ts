@@ -10,7 +10,7 @@ const BRIEF_CHARACTERS = 500;
 const PAGE_CHARACTERS = 12_000;
 
 /** `truncated` tells the agent that `get_memory` has more. */
-export function toBriefRow(memory: Memory, text = takeStart(memory.content, BRIEF_CHARACTERS)): JsonObject {
+function toBriefRow(memory: Memory, text = takeStart(memory.content, BRIEF_CHARACTERS)): JsonObject {
   const { id, category, tags, source } = memory;
   return {
     id,

@@ -14,7 +14,7 @@ const OPTIONS_WITH_VALUES =
 export const hermes: Agent = {
   name: 'hermes',
   label: 'Hermes',
-  afterInstall: 'Start Hermes anew. To check: hermes memory status',
+  afterInstall: 'Start Hermes anew; `hermes memory status` then shows aml.',
   startsSession: (args) =>
     [undefined, 'chat'].includes(
       args.find((word, index) => !word.startsWith('-') && !OPTIONS_WITH_VALUES.test(args[index - 1] ?? '')),

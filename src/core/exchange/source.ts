@@ -26,7 +26,7 @@ export function inspectPiped(text: string): ImportSource {
   return { path: '-', kind: 'text', head: text.trimStart().slice(0, HEAD_BYTES), tables: new Map(), piped: text };
 }
 
-export function readWhole({ path, piped }: ImportSource): string {
+function readWhole({ path, piped }: ImportSource): string {
   if (piped !== undefined) return piped;
   if (statSync(path).size <= LARGEST_DOCUMENT_BYTES) return readText(path);
   throw new AmlError(`${path} is larger than ${LARGEST_DOCUMENT_BYTES / 2 ** 20} MB.`, 'Split it into smaller files.');

@@ -10,7 +10,7 @@ import { asIso, asList, joinLines, labelled } from '../values.ts';
 
 export const MEMORY_TYPES = ['pattern', 'preference', 'architecture', 'bug', 'workflow', 'fact'] as const;
 /** The session in which a search reports memories. */
-export const MEMORY_SESSION = 'memory';
+const MEMORY_SESSION = 'memory';
 /** Strength and importance run from 0 to this. */
 export const TOP_STRENGTH = 10;
 

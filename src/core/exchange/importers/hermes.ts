@@ -10,7 +10,8 @@ import { toIso } from '../../time.ts';
 import { readForeignDb, readTable } from '../foreign-db.ts';
 import { hasColumns, type Importer } from '../importer.ts';
 import type { ActionRecord, MemoryRecord, SessionRecord } from '../records.ts';
-import { asIso, asList, asNumber, asProject, asShare } from '../values.ts';
+import { asIso, asProject } from '../values.ts';
+import { rowToMemory } from './lite.ts';
 
 /** The store of Holographic, a memory provider that comes with Hermes. */
 export const holographicImporter: Importer = {
@@ -21,17 +22,8 @@ export const holographicImporter: Importer = {
   *read({ path }, tally) {
     for (const row of readForeignDb(path, (db) => readTable(db, 'facts'))) {
       tally('fact');
-      yield {
-        type: 'memory',
-        key: `${row.fact_id} of ${row.created_at}`,
-        content: String(row.content ?? ''),
-        category: String(row.category ?? ''),
-        tags: asList(row.tags),
-        importance: asShare(row.trust_score),
-        createdAt: asIso(row.created_at),
-        updatedAt: asIso(row.updated_at),
-        uses: asNumber(row.retrieval_count),
-      };
+      // The table is Agent Memory Lite's, but for three names.
+      yield rowToMemory({ ...row, id: row.fact_id, importance: row.trust_score, access_count: row.retrieval_count });
     }
   },
 };

@@ -1,7 +1,9 @@
 import { join } from 'node:path';
 import { findPaths, resolvePath } from '../../environment.ts';
+import type { JsonObject } from '../../json.ts';
 import { readForeignDb, readTable } from '../foreign-db.ts';
 import { hasColumns, type Importer } from '../importer.ts';
+import type { MemoryRecord } from '../records.ts';
 import { asIso, asList, asNumber, asShare } from '../values.ts';
 
 /** Agent Memory Lite, later SinoMem. Its newer schema only adds columns. */
@@ -18,19 +20,23 @@ export const liteImporter: Importer = {
   *read({ path }, tally) {
     for (const row of readForeignDb(path, (db) => readTable(db, 'memories'))) {
       tally('memory');
-      yield {
-        type: 'memory',
-        key: `${row.id} of ${row.created_at}`,
-        content: String(row.content ?? ''),
-        category: String(row.category ?? ''),
-        tags: asList(row.tags),
-        importance: asShare(row.importance),
-        createdAt: asIso(row.created_at),
-        updatedAt: asIso(row.updated_at),
-        expiresAt: asIso(row.expires_at),
-        uses: asNumber(row.access_count),
-        lastUsedAt: asIso(row.last_accessed),
-      };
+      yield rowToMemory(row);
     }
   },
 };
+
+export function rowToMemory(row: JsonObject): MemoryRecord {
+  return {
+    type: 'memory',
+    key: `${row.id} of ${row.created_at}`,
+    content: String(row.content ?? ''),
+    category: String(row.category ?? ''),
+    tags: asList(row.tags),
+    importance: asShare(row.importance),
+    createdAt: asIso(row.created_at),
+    updatedAt: asIso(row.updated_at),
+    expiresAt: asIso(row.expires_at),
+    uses: asNumber(row.access_count),
+    lastUsedAt: asIso(row.last_accessed),
+  };
+}
