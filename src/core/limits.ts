@@ -7,5 +7,6 @@ export const LIMITS = {
   tagsPerMemory: 50,
   transcriptLineBytes: 64 * 2 ** 20,
   markdownFileBytes: 2 * 2 ** 20,
+  markdownLines: 20_000,
   markdownNesting: 100,
 } as const;

@@ -141,6 +141,21 @@ const TRANSCRIPTS = {
   },
 };
 
+test.each(Object.keys(TRANSCRIPTS))('a named %s transcript is read as that agent’s', (agent) => {
+  const home = createHome();
+  const { file, records } = TRANSCRIPTS[agent];
+  home.ok([
+    'ingest',
+    home.write(
+      file('s1'),
+      records('s1')
+        .map((record) => `${JSON.stringify(record)}\n`)
+        .join(''),
+    ),
+  ]);
+  expect(home.json(['sessions'])).toMatchObject([{ agent }]);
+});
+
 test.each(Object.keys(TRANSCRIPTS))('a %s record with a field of the wrong type does not stop the rest', (agent) => {
   const home = createHome();
   const { file, records } = TRANSCRIPTS[agent];

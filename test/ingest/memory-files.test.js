@@ -111,6 +111,7 @@ test.each([
 test.each([
   ['binary', Buffer.from([0x89, 0x50, 0xff, 0, 0, 1]), 'not text'],
   ['too large', '- x\n'.repeat(600_000), 'larger than 2 MB'],
+  ['too long', '- x\n'.repeat(20_001), 'over 20000 lines'],
   ['nested too deep', '> '.repeat(5000), 'over 100 deep'],
 ])('a file that is %s is named, and its memories stay', (_, content, cause) => {
   const home = createHome();

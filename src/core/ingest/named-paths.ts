@@ -43,7 +43,8 @@ function listFilesUnder(folder: string): string[] {
 function addTranscript(sources: Sources, file: string, readers: readonly AgentReader[], isNamed: boolean): boolean {
   const head = readHead(file, 65_536);
   const isVouchedFor = isNamed && readers.length === 1 && /^\s*\{/.test(head);
-  const reader = isVouchedFor ? readers[0] : readers.find((candidate) => candidate.recognises(file, head));
+  // Claude Code’s test is the loosest, so it is asked last.
+  const reader = isVouchedFor ? readers[0] : readers.findLast((candidate) => candidate.recognises(file, head));
   if (!reader) return false;
   const path = reader.folderOf?.(file) ?? dirname(file);
   const folders = sources.transcripts.get(reader) ?? [];

@@ -7,6 +7,10 @@ type Node = ReturnType<typeof fromMarkdown>['children'][number];
 /** Parsing more would make moving through a list feel slow, and deep nesting would leave no width. */
 const PARSED_CHARACTERS = 12_000;
 const DEEP_NESTING = /^[ \t]*(?:(?:[-*+] |>) *){12}/m;
+/** A terminal cannot follow a link, so its address must show. */
+const WITHOUT_LINKS = {
+  extensions: [{ disable: { null: ['labelStartImage', 'labelStartLink', 'labelEnd', 'definition'] } }],
+};
 const INLINE_STYLES: Partial<Record<Node['type'], Style>> = {
   strong: 'bold',
   emphasis: 'italic',
@@ -16,7 +20,7 @@ const INLINE_STYLES: Partial<Record<Node['type'], Style>> = {
 
 export function renderMarkdown(text: string, width: number): Line[] {
   if (text.length > PARSED_CHARACTERS || DEEP_NESTING.test(text)) return wrapText(text, width);
-  return renderBlocks(fromMarkdown(text).children, width, true);
+  return renderBlocks(fromMarkdown(text, WITHOUT_LINKS).children, width, true);
 }
 
 function renderBlocks(nodes: Node[], width: number, isSpaced: boolean): Line[] {

@@ -20,6 +20,25 @@ export interface Section {
   blocks: Block[];
 }
 
+/** Only the blocks matter here, and unmatched brackets make the inline parser quadratic. */
+const BLOCKS_ONLY = {
+  extensions: [
+    {
+      disable: {
+        null: [
+          'attention',
+          'autolink',
+          'codeText',
+          'htmlText',
+          'labelStartImage',
+          'labelStartLink',
+          'labelEnd',
+          'definition',
+        ],
+      },
+    },
+  ],
+};
 const GIVES_REASONS = /^[*_]{0,2}(why|how to apply|reason|为什么|為什麼|原因|理由|如何应用|如何應用)[*_]{0,2} ?[:：]/im;
 const DATE_STAMP = /^[*_> ]{0,4}(last[ -]updated|updated|最后更新|最後更新|更新于|更新时间)[^\n]{0,30}$/i;
 const TABLE_RULE = /^[ \t|:]*-[ \t|:-]*$/;
@@ -43,7 +62,9 @@ export class MarkdownDocument {
       throw new AmlError(`It nests lists or quotes over ${LIMITS.markdownNesting} deep.`);
     }
     this.#lines = text.split('\n');
-    for (const block of fromMarkdown(text).children) {
+    if (this.#lines.length > LIMITS.markdownLines)
+      throw new AmlError(`It has over ${LIMITS.markdownLines} lines.`, 'Split it.');
+    for (const block of fromMarkdown(text, BLOCKS_ONLY).children) {
       if (block.type === 'heading') {
         const heading = this.#textOf(block).replace(/^#+\s*|\n[=-]+$/g, '');
         this.sections.push({ heading, depth: block.depth, blocks: [] });
