@@ -6,6 +6,7 @@ import { Llm } from '../llm/llm.ts';
 import { writeLog } from '../log.ts';
 import { finishPurge } from '../purge/purge.ts';
 import { embedMissing } from '../search/derived.ts';
+import { syncIfSet, updateVault } from '../sharing/share.ts';
 import { writeMark } from '../store/marks.ts';
 import { toIso } from '../time.ts';
 import { digestSessions, listUndigested } from './digest.ts';
@@ -54,11 +55,10 @@ const FADED_CONSIDERED = 500;
 export async function consolidate(app: App, options: ConsolidateOptions = {}): Promise<Consolidation | undefined> {
   const release = takeUpkeepLock(app, 0);
   if (!release) return undefined;
-  try {
-    return await runSteps(app, options);
-  } finally {
-    release();
-  }
+  const result = await runSteps(app, options).finally(release);
+  const warnings = options.isRehearsal ? [] : await syncIfSet(app);
+  for (const warning of warnings) writeLog(app, `consolidate: ${warning}`);
+  return { ...result, warnings: [...new Set([...result.warnings, ...warnings])] };
 }
 
 async function runSteps(app: App, { isRehearsal = false, onProgress }: ConsolidateOptions): Promise<Consolidation> {
@@ -76,6 +76,7 @@ async function runSteps(app: App, { isRehearsal = false, onProgress }: Consolida
 
   // First, bring in all that has changed outside the store.
   finishPurge(app);
+  const vaultWarnings = isRehearsal ? [] : await updateVault(app, { takesOnly: true });
   const ingested = await ingest(app, { onProgress });
   await attempt('Embedding', () => embedMissing(app));
 
@@ -94,6 +95,7 @@ async function runSteps(app: App, { isRehearsal = false, onProgress }: Consolida
 
   // Last, pass on what this run changed.
   if (pass.changes.length > 0 && warnings.length === 0) await attempt('Embedding', () => embedMissing(app));
+  if (!isRehearsal) warnings.push(...new Set([...vaultWarnings, ...(await updateVault(app))]));
   const { run, changes, backup } = pass;
   writeMark(app.db, LAST_RUN_MARK, { time: toIso(app.env.now()), run: run.id, changes: changes.length, warnings });
   return {

@@ -7,6 +7,7 @@ import { listFolder } from '../files/folders.ts';
 import type { Memory } from '../memories/memory.ts';
 import { selectMemories } from '../memories/read.ts';
 import { rebuildDerived } from '../search/derived.ts';
+import { purgeCopies } from '../sharing/purge-copies.ts';
 import { type Db, openSqlite } from '../store/db.ts';
 import { readMark, writeMark } from '../store/marks.ts';
 import { vacuumStore } from '../store/vacuum.ts';
@@ -75,7 +76,8 @@ export function purge(app: App, target: PurgeTarget): PurgeReport {
         quotedBy: db.column<number>('SELECT id FROM memories WHERE holds(content)'),
       };
     });
-    return { ...report, deletedBackups, isWiped: finishPurge(app) };
+    const files = [...report.files, ...purgeCopies(app)];
+    return { ...report, files, deletedBackups, isWiped: finishPurge(app) };
   } finally {
     release();
   }

@@ -1,0 +1,34 @@
+// What consolidate and wrap do for the vault and for sync. Each is free where neither is set up.
+import type { App } from '../app.ts';
+import { AmlError, describeError, errorCode } from '../errors.ts';
+import { readSyncState } from '../sync/state.ts';
+import { findVault } from '../vault/state.ts';
+import type { VaultOptions } from '../vault/vault.ts';
+
+/** Returns warnings: a vault that is out of reach must stop nothing else. */
+export async function updateVault(app: App, options: VaultOptions = {}): Promise<string[]> {
+  if (!findVault(app.db)) return [];
+  try {
+    const { problems } = (await import('../vault/vault.ts')).mirrorVault(app, options);
+    return problems.map(({ file, reason }) => `${file}: ${reason}`);
+  } catch (error) {
+    return [`The vault was skipped: ${describeOutsideFailure(error)}`];
+  }
+}
+
+/** Returns warnings. It may purge, so the upkeep lock must not be held. */
+export async function syncIfSet(app: App): Promise<string[]> {
+  if (!app.config['sync.auto'] || !readSyncState(app.db).url) return [];
+  try {
+    const { run, received } = await (await import('../sync/sync.ts')).sync(app);
+    return run !== null || received.sessions > 0 ? await updateVault(app) : [];
+  } catch (error) {
+    return [`Sync was skipped: ${describeOutsideFailure(error)}`];
+  }
+}
+
+/** Any other error is a fault of aml's own, and is thrown again. */
+export function describeOutsideFailure(error: unknown): string {
+  if (error instanceof AmlError || /^E[A-Z]+$/.test(errorCode(error))) return describeError(error);
+  throw error;
+}
