@@ -7,11 +7,12 @@ import { clipToTokens } from './tokens.ts';
 /** The start of aml's own tag, or of one in which an agent wraps injected text. */
 const FRAMING_TAG =
   /<(?=\s{0,9}\/?\s{0,9}(?:aml|system|instructions|user_|developer|(?:hook|session|loaded|project|memory|environment)[-_]context))/gi;
-const LONGEST_READ = 6000;
+const MOST_CHARACTERS_PER_TOKEN = 8;
 
 /** Stored text as one line that can neither leave its wrapper nor pass for a heading. */
 export function quote(text: string, tokens: number, endShare = 0): string {
-  const ends = text.length > 2 * LONGEST_READ ? `${text.slice(0, LONGEST_READ)} ${text.slice(-LONGEST_READ)}` : text;
+  const read = tokens * MOST_CHARACTERS_PER_TOKEN;
+  const ends = text.length > 2 * read ? `${text.slice(0, read)} … ${text.slice(-read)}` : text;
   const line = stripControls(ends).replaceAll(/\s+/g, ' ').replace(FRAMING_TAG, '‹').trim();
   return clipToTokens(line, tokens, endShare);
 }

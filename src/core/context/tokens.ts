@@ -1,32 +1,30 @@
 import { takeStart } from '../text/shorten.ts';
 
 /** What one UTF-16 unit costs. Prose has four letters to a token, code and numbers far fewer, Chinese not even one. */
-function costOf(code: number): number {
-  if (code > 0x2e7f) return 1.2;
-  if (code > 0x7f) return 0.7;
-  const isLetter = (code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a;
-  return isLetter || code === 0x20 ? 0.25 : 0.6;
-}
+const COST = { letter: 0.25, other: 0.6, wide: 1.2 };
 
 /** An estimate that leans high, since each agent has a tokeniser of its own. */
 export function estimateTokens(text: string): number {
-  let tokens = 0;
-  for (let index = 0; index < text.length; index++) tokens += costOf(text.charCodeAt(index));
-  return Math.ceil(tokens);
+  // Counting by pattern is many times faster than a loop, which would never get hot enough to be compiled.
+  const notLetters = text.replaceAll(/[A-Za-z ]+/g, '');
+  const others = notLetters.replaceAll(/[\u2e80-\uffff]+/g, '').length;
+  const [letters, wide] = [text.length - notLetters.length, notLetters.length - others];
+  return Math.ceil(letters * COST.letter + others * COST.other + wide * COST.wide);
 }
 
 function countFitting(text: string, tokens: number, from: 'start' | 'end'): number {
-  let count = 0;
-  for (let left = tokens; count < text.length; count++) {
-    left -= costOf(text.charCodeAt(from === 'start' ? count : text.length - 1 - count));
-    if (left < 0) break;
+  let [fits, tooMany] = [0, Math.min(text.length, Math.ceil(tokens / COST.letter)) + 1];
+  while (tooMany - fits > 1) {
+    const count = (fits + tooMany) >> 1;
+    if (estimateTokens(from === 'start' ? text.slice(0, count) : text.slice(-count)) <= tokens) fits = count;
+    else tooMany = count;
   }
-  return count;
+  return fits;
 }
 
 /** The text within about so many tokens. `endShare` of them go to its end, where an answer says what is left. */
 export function clipToTokens(text: string, tokens: number, endShare = 0): string {
-  if (countFitting(text, tokens, 'start') === text.length) return text;
+  if (text.length * COST.wide <= tokens || estimateTokens(text) <= tokens) return text;
   const start = takeStart(text, countFitting(text, tokens * (1 - endShare), 'start'));
   const end = text.slice(text.length - countFitting(text, tokens * endShare, 'end'));
   // Half words and half surrogate pairs are dropped.
