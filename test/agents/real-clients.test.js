@@ -147,3 +147,12 @@ test('Gemini CLI gets the context wrapped, resumed and installed, and imports no
   expect(requests[0]).toContain('mcp_aml_');
   expect(['dated records', 'was overcome'].flatMap((text) => home.storeFilesWith(text))).toEqual([]);
 });
+
+test('opencode gets the context and the tools when wrapped, and the tools when installed', (context) => {
+  const { home, run } = setUp(context);
+  const { sent } = run(['aml', 'wrap', 'opencode', 'run', 'list the routes']);
+  expect(sent).toContain(PIN);
+  expect(sent).toContain('aml_search_memory');
+  home.ok(['install', 'opencode']);
+  expect(run(['opencode', 'mcp', 'list']).stdout).toMatch(/aml.*connected/);
+});

@@ -69,6 +69,7 @@ test('--dry-run prints what would run, and runs nothing', () => {
   );
   expect(home.ok(['wrap', '--dry-run', '--no-mcp', 'codex'], { cwd })).not.toContain('mcp_servers');
   expect(home.run(['wrap', '--dry-run', 'codex', 'resume', '--last'], { cwd }).stderr).toContain('only with a prompt');
+  expect(home.ok(['wrap', '--dry-run', 'codex', '-C', 'shop'])).toContain('cents');
   expect(readdirSync(cwd)).toEqual(['.git']);
 });
 

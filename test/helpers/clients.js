@@ -10,6 +10,7 @@ const PROGRAMS = {
   claude: join(MODULES, '@anthropic-ai', `claude-code-${process.platform}-${process.arch}`, 'claude'),
   codex: join(MODULES, '.bin', 'codex'),
   gemini: join(MODULES, '.bin', 'gemini'),
+  opencode: join(MODULES, `opencode-${process.platform}-${process.arch}`, 'bin', 'opencode'),
 };
 // The namespace is private, so any port is free.
 const PORT = 8765;
@@ -24,6 +25,8 @@ const VARIABLES = {
   GOOGLE_GEMINI_BASE_URL: URL,
   GEMINI_MODEL: 'gemini-2.5-flash',
   GEMINI_CLI_TRUST_WORKSPACE: 'true',
+  OPENCODE_DISABLE_MODELS_FETCH: '1',
+  npm_config_offline: 'true',
 };
 
 export const CODEX_CONFIG = `model = "mock"
@@ -51,6 +54,8 @@ export function addClients(context, home) {
   for (const [name, program] of Object.entries(PROGRAMS)) symlinkSync(program, join(bin, name));
   Object.assign(home.env, VARIABLES, { PATH: `${bin}:${home.env.PATH}:/usr/sbin:/sbin` });
   home.write('.codex/config.toml', CODEX_CONFIG);
+  const provider = { anthropic: { models: { mock: {} }, options: { baseURL: `${URL}/v1` } } };
+  home.write('.config/opencode/opencode.json', JSON.stringify({ model: 'anthropic/mock', provider }, null, 2));
   const settings = {
     security: { auth: { selectedType: 'gemini-api-key' } },
     privacy: { usageStatisticsEnabled: false },

@@ -1,4 +1,5 @@
 import { checkWritable } from '../../core/agents/capture.ts';
+import type { Target } from '../../core/agents/wrap.ts';
 import { buildContext, type Context } from '../../core/context/context.ts';
 import { freshen } from '../../core/context/freshen.ts';
 import { UsageError } from '../../core/errors.ts';
@@ -26,7 +27,7 @@ const LOCK_WAIT_MS = 300;
 
 export async function prepareBriefing(
   cli: Cli,
-  agent: string,
+  { name: agent, agent: known }: Target,
   folder: string,
   { query, budget }: BriefingOptions,
 ): Promise<Briefing> {
@@ -37,7 +38,9 @@ export async function prepareBriefing(
     const context = buildContext(app, { folder, agent, query, budget, isBehind });
     const advice =
       context.hint ?? (isBehind || isStoreEmpty(app) ? 'To read your past sessions: aml ingest' : undefined);
-    const summary = [summarise(app.db, context), advice].filter(Boolean).join(' ');
+    const summary = [summarise(app.db, context, known ? 'injected' : 'AML_CONTEXT_FILE holds'), advice]
+      .filter(Boolean)
+      .join(' ');
     return { context, summary, warning: problem && `${problem.message} The context may lack the latest sessions.` };
   } catch (error) {
     if (error instanceof UsageError) throw error;
@@ -48,10 +51,10 @@ export async function prepareBriefing(
   }
 }
 
-function summarise(db: Db, { items, tokens }: Context): string {
+function summarise(db: Db, { items, tokens }: Context, verb: string): string {
   const memories = items.filter(({ id }) => id !== undefined).length;
   const session = items.find(({ section }) => section === 'left-off')?.session;
   const given = `${countOf(memories, 'memory')} (${countOf(tokens, 'token')}).`;
-  if (session) return `injected where session ${shortenSessionId(db, session)} left off, and ${given}`;
-  return `no earlier work is on record here; injected ${given}`;
+  if (session) return `${verb} where session ${shortenSessionId(db, session)} left off, and ${given}`;
+  return `no earlier work is on record here; ${verb} ${given}`;
 }

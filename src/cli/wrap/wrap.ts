@@ -1,6 +1,6 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { captureAfterLaunch } from '../../core/agents/capture.ts';
 import {
   findTarget,
@@ -40,7 +40,9 @@ export async function wrap(cli: Cli, word: string, args: string[], options: Wrap
     const plan = planUntouched(target);
     return dryRun ? printPlan(cli, plan, cwd, options) : endLike(await runAgent(cli, plan, cwd));
   }
-  const briefing = await prepareBriefing(cli, target.name, cwd, options);
+  const workplace = resolve(cwd, target.agent?.readFolder?.(target.args) ?? '.');
+  const briefing = await prepareBriefing(cli, target, workplace, options);
+
   const withMcp = options.mcp !== false && config['wrap.mcp'] === true;
   const planIn = (folder: string): Plan => planBriefed(cli, target, briefing, { ...options, withMcp, folder });
   if (dryRun) {
@@ -53,7 +55,7 @@ export async function wrap(cli: Cli, word: string, args: string[], options: Wrap
     if (failure) briefing.warning = `${explainFailure(cli, failure)} The agent starts without its memory.`;
     return runAgent(cli, plan ?? planUntouched(target), cwd, () => announce(briefing, plan, options));
   });
-  if (briefing.context) await recordSession(cli, target.name, cwd, startedAt, briefing.warning !== undefined);
+  if (briefing.context) await recordSession(cli, target.name, workplace, startedAt, briefing.warning !== undefined);
   endLike(ending);
 }
 

@@ -10,6 +10,8 @@ export interface Agent {
   label: string;
   /** False for arguments that start no session, such as `mcp list`. `--help` and `--version` never get here. */
   startsSession?(args: string[]): boolean;
+  /** The folder that the arguments tell it to work in, if they name one. */
+  readFolder?(args: string[]): string | undefined;
   /** How one launch gets the context. Without it, the agent is wrapped like any other command. */
   launch?(request: LaunchRequest): Launch;
   /** The arguments that reopen a session. */

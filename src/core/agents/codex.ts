@@ -33,6 +33,7 @@ export const codex: Agent = {
   afterInstall: 'Codex skips hooks until you approve them: open it and run /hooks.',
   startsSession: (args) =>
     !OTHER_SUBCOMMAND.test(args[findOperands(args, TAKES_VALUE)[0] ?? -1] ?? '') && args[0] !== '-V',
+  readFolder: (args) => readFlag(args, ['-C', '--cd']).at(-1),
   resume: (session) => ['resume', session],
 
   launch({ env, args, context, mcp }) {

@@ -79,9 +79,10 @@ async function start(app: App, call: HookCall, name: SessionName): Promise<HookR
   if (problem) writeLog(app, 'hook: new transcripts were not read', problem);
   const isAfterCompaction = call.input.source === 'compact';
   const { budget, query } = call;
-  const context = app.config['hooks.context']
-    ? buildContext(app, { ...name, folder, budget, query, isAfterCompaction, isBehind, maxBytes: MOST_BYTES })
-    : undefined;
+  const context =
+    call.isWrapped || app.config['hooks.context']
+      ? buildContext(app, { ...name, folder, budget, query, isAfterCompaction, isBehind, maxBytes: MOST_BYTES })
+      : undefined;
   // A memory that was cut short may still be recalled for its other parts.
   const given = context?.items.flatMap(({ id, text }) =>
     id === undefined || text.endsWith('…') ? [] : toMemoryKey(id),

@@ -2,7 +2,7 @@ import { amount, flag, text, texts } from '../config/setting.ts';
 
 export const agentSettings = {
   'context.budget': amount(2000, 'The most tokens that an agent is given at its start', 100),
-  'hooks.context': flag(true, 'Give the context at the start of a session and after compaction'),
+  'hooks.context': flag(true, 'After `install`, give the context at the start and after compaction'),
   'hooks.capture': flag(true, 'Read the transcript after each turn, before compaction and at the end'),
   'hooks.recall': flag(true, 'Add a few lines to a prompt that clearly touches something on record'),
   'hooks.fix': flag(true, 'After a failed command, say what overcame that error before'),

@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { decompress } from 'fzstd';
 import type { App } from '../../app.ts';
 import { AmlError } from '../../errors.ts';
 import { asText, type JsonObject, parseObject } from '../../json.ts';
@@ -53,6 +52,8 @@ function* readCompressed(
 }
 
 function unpack(packed: Buffer): Buffer {
+  // Loaded here, since every hook imports this file and hardly any rollout is compressed.
+  const { decompress }: typeof import('fzstd') = require('fzstd');
   try {
     const { buffer, byteOffset, length } = decompress(packed);
     return Buffer.from(buffer, byteOffset, length);

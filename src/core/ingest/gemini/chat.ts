@@ -37,7 +37,7 @@ export function readChat(path: string, cursor: Cursor, app: App): Iterable<Trans
     if (typeof record.$rewindTo === 'string') yield* rewind(state, record.$rewindTo);
     else yield* translateMessage(record, state);
   }
-  if (!path.endsWith('.json')) {
+  if (!/\.json$/i.test(path)) {
     return readJsonLines(path, cursor, translate, () => [(cursor.state as State | undefined)?.session ?? []].flat());
   }
   cursor.state = undefined;
