@@ -20,5 +20,8 @@ export function resumeCommand({ env }: Pick<App, 'env'>, { agent, session, cwd, 
   if (!args) throw new AmlError(`aml cannot reopen this session of ${agent}.`, reading);
   const folder = cwd === null ? env.cwd : [cwd, project].find((path) => path !== null && existsSync(path));
   if (folder) return { command: agent, args, cwd: folder };
-  throw new AmlError(`The session’s folder ${cwd} is gone.`, `If it moved: aml projects link. ${reading}`);
+  throw new AmlError(
+    `The session’s folder ${cwd} is gone.`,
+    `Where it is now, run: ${agent} ${args.join(' ')}. ${reading}`,
+  );
 }
