@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { answer, call, event, exec, item, prompt, toJsonLines, writeRollout } from '../helpers/codex.js';
 import { createHome } from '../helpers/home.js';
@@ -138,4 +138,13 @@ test('the context reads this project’s new rollouts and no other’s', () => {
   writeRollout(home, [prompt('something private')], { cwd: '/code/other' });
   expect(home.ok(['context'], { cwd })).toContain('rename the cart module');
   expect(home.json(['stats']).sessions).toBe(1);
+});
+
+test('a named rollout is Codex’s, though it holds a type that Claude Code has too', () => {
+  const home = createHome();
+  const { file } = writeRollout(home, [
+    item('message', { provenance: { type: 'user' } }),
+    prompt('prune the old carts'),
+  ]);
+  expect(home.json(['ingest', home.write('copy.jsonl', readFileSync(file))])).toMatchObject({ messages: 1 });
 });
