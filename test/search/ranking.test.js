@@ -133,3 +133,13 @@ test('a rare word is found among thousands of entries that hold a common one', (
   expect(home.search('server zeppelin')[0].text).toBe('the server has a zeppelin');
   expect(texts(home.search('server', '--until', '2025-12-31'))).toEqual(['the server has a zeppelin']);
 });
+
+test('a very long, repetitive query is answered', () => {
+  const home = ingest(on('2026-03-01', 'a deploy last week 3月'));
+  const queries = ['3月', '"a" ', 'last week ', 'deploy, '].map((piece) => piece.repeat(9600 / piece.length));
+  const replies = home
+    .ok(['search', '--batch', ...queries])
+    .trim()
+    .split('\n');
+  expect(replies.map((line) => JSON.parse(line).hits.length)).toEqual([1, 1, 1, 1]);
+});

@@ -108,14 +108,17 @@ function keepBest(ids: number[], scores: Float32Array, count: number): number[] 
 
 function findWithPhraseTerms({ app, wording }: Gathering, shelf: Shelf): number[] | undefined {
   const terms = wording.query.phrases.flatMap((phrase) => phrase.terms);
-  return terms.length > 0 ? findEntriesWithAll(app.db, shelf, terms) : undefined;
+  return terms.length > 0 ? findEntriesWithAll(app.db, shelf, [...new Set(terms)]) : undefined;
 }
 
 /** Filters come before the cut, so that a narrow search is never left empty by better matches outside it. */
 function take(gathering: Gathering, shelf: Shelf, ids: number[], scoreOf: (id: number) => number): number[] {
   const { app, wording, depth, perSession } = gathering;
-  const holdsPhrases = (id: number): boolean =>
-    wording.query.phrases.every(({ text }) => foldForPhrase(readEntryText(app, shelf.kind, id)).includes(text));
+  const { phrases } = wording.query;
+  const holdsPhrases = (id: number): boolean => {
+    const folded = phrases.length > 0 ? foldForPhrase(readEntryText(app, shelf.kind, id)) : '';
+    return phrases.every(({ text }) => folded.includes(text));
+  };
   const taken: number[] = [];
   const counts = new Map<number, number>();
   for (const id of bestFirst(ids, scoreOf)) {

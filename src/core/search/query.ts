@@ -49,15 +49,16 @@ export function parseQuery(text: string, segmenter: Segmenter): Query {
     if (kind === 'word' && !isStopTerm(term)) words.push(term);
   });
   // A word that a long query repeats is what it is about.
-  for (const word of new Set(words)) {
-    const count = words.filter((other) => other === word).length;
+  const counts = new Map<string, number>();
+  for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
+  for (const [word, count] of counts) {
     all.set(word, (all.get(word) ?? 1) * (1 + REPEAT_WEIGHT * Math.log(count)));
     if (words.length >= WORDS_OF_A_QUESTION && isFrameTerm(word)) all.set(word, FRAME_WEIGHT);
   }
   const telling = [...all].filter(([term]) => !isStopTerm(term));
   const tokens = normalize(text).match(WORD_OR_CJK_RUN) ?? [];
-  const phrases = [...text.matchAll(QUOTED)].map(([, straight, curly]) => toPhrase(straight ?? curly ?? '', segmenter));
-  const quoted = phrases.filter(({ terms }) => terms.length > 0);
+  const passages = new Set([...text.matchAll(QUOTED)].map(([, straight, curly]) => straight ?? curly ?? ''));
+  const quoted = [...passages].map((passage) => toPhrase(passage, segmenter)).filter(({ terms }) => terms.length > 0);
   const isQuestion = quoted.length > 0 && countWords(text.replace(QUOTED, ' '), segmenter) > WORDS_OF_A_QUESTION;
   return {
     terms: telling.length > 0 ? new Map(telling) : all,

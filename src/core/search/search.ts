@@ -1,6 +1,7 @@
 import type { App } from '../app.ts';
 import { AmlError, describeError } from '../errors.ts';
 import type { Project } from '../projects/projects.ts';
+import { requireSpace } from '../vectors/vector-store.ts';
 import { isWeak } from './confidence.ts';
 import { takeExcerpt } from './excerpt.ts';
 import { type Hit, loadHit } from './hits.ts';
@@ -76,6 +77,8 @@ export function searchByKeywords(app: App, request: SearchRequest): SearchResult
 function findHits(app: App, request: SearchRequest, query: Query, mode: Mode, meaning?: Meaning): SearchResult {
   const limit = request.limit ?? DEFAULT_LIMIT;
   return app.db.read(() => {
+    // Another process may have changed the model since the query was embedded.
+    if (meaning) requireSpace(app.db, meaning.space);
     const { candidates, weights, corrections } = rank(app, { ...request, mode, limit }, query, meaning);
     const sought = [...query.terms, ...corrections.map(({ term }) => [term.text, 1] as const)];
     const terms = new Map(sought.flatMap(([term, weight]) => listForms(term).map((form) => [form, weight] as const)));

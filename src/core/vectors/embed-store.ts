@@ -9,7 +9,7 @@ import { loadRuntime } from '../embed/runtime.ts';
 import { resolvePath } from '../environment.ts';
 import { AmlError, NotFoundError, UsageError } from '../errors.ts';
 import { type EmbedProgress, embedBacklog, listUnembedded, measureSpace } from './embed-entries.ts';
-import { adoptSpace, readSpace } from './vector-store.ts';
+import { adoptSpace, readSpace, redrawSketches } from './vector-store.ts';
 
 export interface EmbedOptions {
   /** A name, a hub repository or a folder. It becomes the configured model once it has proved to work. */
@@ -47,6 +47,7 @@ export async function embedStore(app: App, options: EmbedOptions = {}): Promise<
 }
 
 export async function catchUp(app: App): Promise<void> {
+  redrawSketches(app.db);
   const model = findReadyModel(app);
   if (!model || (readSpace(app.db)?.model ?? model.id) !== model.id) return;
   if (listUnembedded(app.db, 'memory').length + listUnembedded(app.db, 'message').length > 0)

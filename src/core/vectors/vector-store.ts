@@ -30,8 +30,14 @@ export function readSpace(db: Db): VectorSpace | undefined {
   return readMark<VectorSpace | null>(db, SPACE_MARK) ?? undefined;
 }
 
-export function isSameSpace(a: VectorSpace | undefined, b: Pick<VectorSpace, 'model' | 'dimensions'>): boolean {
+function isSameSpace(a: VectorSpace | undefined, b: VectorSpace): boolean {
   return a?.model === b.model && a.dimensions === b.dimensions;
+}
+
+/** Throws where the store holds the vectors of another model. */
+export function requireSpace(db: Db, space: VectorSpace): void {
+  if (isSameSpace(readSpace(db) ?? space, space)) return;
+  throw new AmlError('Another process has changed the embedding model meanwhile.', 'Try again.');
 }
 
 /** Makes this the store's model. The vectors of any other are removed in the same transaction. */
@@ -49,9 +55,7 @@ export function writeVectors(db: Db, space: VectorSpace, kind: VectorKind, entri
   }
   const rows = entries.map(({ id, text, vectors }) => [encodeVectors(vectors), text, id]);
   db.write(() => {
-    if (!isSameSpace(readSpace(db), space)) {
-      throw new AmlError('Another process has changed the embedding model meanwhile.', 'Run: aml embed');
-    }
+    requireSpace(db, space);
     const sql = `INSERT INTO ${kind}_vectors (id, data) SELECT id, ? FROM ${SOURCES[kind]} = ? AND id = ?
                  ON CONFLICT DO NOTHING`;
     for (const row of rows) db.run(sql, ...row);

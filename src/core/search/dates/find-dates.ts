@@ -14,11 +14,14 @@ export interface NamedDate {
 const ENGLISH_CUE =
   /\d{4}|day|week|month|year|night|this |last |just now|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec/;
 const CHINESE_CUE = /[年月周天日昨今刚季]|星期|礼拜/;
+/** Beyond these a query is a pasted text, whose dates say nothing of when it is sought. */
+const READ_CHARACTERS = 1000;
+const MAX_DATES = 4;
 const RANGE_LINK = /^\s*(?:to|until|through|[-–~到至])\s*$/;
 
 /** The dates that a question names, in Chinese or English. */
 export function findDates(question: string, now: number): NamedDate[] {
-  const text = normalize(question).toLowerCase();
+  const text = normalize(question.slice(0, READ_CHARACTERS)).toLowerCase();
   const rules = [...(CHINESE_CUE.test(text) ? chineseRules() : []), ...(ENGLISH_CUE.test(text) ? englishRules() : [])];
   const found: (NamedDate & { at: number })[] = [];
   let rest = text;
@@ -40,7 +43,7 @@ export function findDates(question: string, now: number): NamedDate[] {
       Object.assign(before, { words: before.words + link + date.words, periods: span(before, date) });
     else dates.push(date);
   }
-  return dates.map(({ words, periods }) => ({ words, periods }));
+  return dates.slice(0, MAX_DATES).map(({ words, periods }) => ({ words, periods }));
 }
 
 /** A year that only one end names holds for both. */
