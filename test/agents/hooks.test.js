@@ -72,7 +72,7 @@ describe('recall', () => {
     expect(ask(prompt)).toMatch(/the agent in session.*caches decoded images/);
   });
 
-  test('meets its targets on the labelled set', () => {
+  test('meets its targets on the labelled set', { timeout: 300_000 }, () => {
     const table = execFileSync(process.execPath, [join(ROOT, 'bench', 'recall.mjs')], { encoding: 'utf8' });
     const [, right, unrelated] = /^\| all .*/m
       .exec(table)[0]

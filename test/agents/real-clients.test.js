@@ -1,7 +1,6 @@
-import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { expect, onTestFinished, test } from 'vitest';
-import { countIn } from '../helpers/agents.js';
+import { expect, test } from 'vitest';
+import { countIn, startInTerminal } from '../helpers/agents.js';
 import { bash, writeSession } from '../helpers/claude.js';
 import { addClients, besideMock, CODEX_CONFIG, runClient, toText } from '../helpers/clients.js';
 import { createHome } from '../helpers/home.js';
@@ -39,9 +38,13 @@ test('work begun in Claude Code goes on in Codex, in a worktree', (context) => {
   run(['aml', 'wrap', 'claude', '--permission-mode', 'acceptEdits', '-p', '写一个订单导出脚本'], { replies, env });
   home.git(cwd, 'worktree', 'add', '-q', '../tree');
   home.write('.codex/config.toml', `developer_instructions = "House rules."\n${CODEX_CONFIG}`);
-  const { sent, requests } = run(['aml', 'wrap', 'codex', 'exec', '-c', 'model="other"', '继续刚刚的工作'], {
-    cwd: 'tree',
-  });
+  // Codex does not wait for a server that is not required.
+  const { sent, requests } = run(
+    ['aml', 'wrap', 'codex', 'exec', '-c', 'mcp_servers.aml.required=true', '继续刚刚的工作'],
+    {
+      cwd: 'tree',
+    },
+  );
   for (const part of [
     'House rules.',
     PIN,
@@ -102,13 +105,11 @@ test('an interactive Claude Code gets the context, and is recorded after each tu
   };
   home.write('.claude.json', JSON.stringify(state));
   const { line, readRequests } = besideMock(home, ['aml', 'wrap', 'claude', 'sketch the loyalty scheme']);
-  const tmux = (...args) => String(execFileSync('tmux', ['-S', home.resolve('tmux'), ...args], { cwd, env: home.env }));
-  tmux('new-session', '-d', ...line, ';', 'set', 'remain-on-exit', 'on');
-  onTestFinished(() => tmux('kill-server'));
+  const { tmux, readStatus } = startInTerminal(home, cwd, line);
   await expect.poll(() => home.json(['stats']).sessions, { timeout: 40_000, interval: 500 }).toBe(1);
   expect(toText(readRequests()[0])).toContain(PIN);
   tmux('send-keys', '/exit', 'Enter');
-  await expect.poll(() => tmux('display', '-p', '#{pane_dead_status}'), { timeout: 40_000 }).toBe('0\n');
+  await expect.poll(readStatus, { timeout: 40_000 }).toBe('0');
   expect(home.json(['sessions'])).toMatchObject([{ interactive: true, title: 'sketch the loyalty scheme' }]);
 });
 

@@ -1,7 +1,6 @@
-import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { expect, onTestFinished, test } from 'vitest';
-import { addStub, countIn, lockStore, makeStoreReadOnly } from '../helpers/agents.js';
+import { expect, test } from 'vitest';
+import { addStub, countIn, lockStore, makeStoreReadOnly, startInTerminal } from '../helpers/agents.js';
 import { assistant, slugOf, toLines, writeSession } from '../helpers/claude.js';
 import { AML, createHome } from '../helpers/home.js';
 import { needProgram } from '../helpers/needs.js';
@@ -133,28 +132,9 @@ test('the agent has the terminal: its size, a resize, and one interrupt for one 
   const agent = `const say = (text) => require('fs').appendFileSync('log', text + ' ');
     process.on('SIGINT', () => say('interrupt')).stdout.on('resize', () => say(process.stdout.columns));
     process.stdin.on('data', () => say('end') ?? process.exit(3));
-    say(process.stdout.columns);`;
-  const tmux = (...args) => execFileSync('tmux', ['-S', home.resolve('tmux'), ...args], { cwd, env: home.env });
+    say(process.stdout.columns)`;
   const log = () => expect.poll(() => readFileSync(`${cwd}/log`, 'utf8'), { timeout: 20_000 });
-  tmux(
-    'new-session',
-    '-d',
-    '-x',
-    '91',
-    '-y',
-    '30',
-    process.execPath,
-    AML,
-    'wrap',
-    'node',
-    '-e',
-    agent,
-    ';',
-    'set',
-    'remain-on-exit',
-    'on',
-  );
-  onTestFinished(() => tmux('kill-server'));
+  const { tmux, readStatus } = startInTerminal(home, cwd, [process.execPath, AML, 'wrap', 'node', '-e', agent]);
   await log().toBe('91 ');
   tmux('resize-window', '-x', '70');
   await log().toBe('91 70 ');
@@ -162,7 +142,7 @@ test('the agent has the terminal: its size, a resize, and one interrupt for one 
   await log().toContain('interrupt');
   tmux('send-keys', 'Enter');
   await log().toBe('91 70 interrupt end ');
-  await expect.poll(() => String(tmux('display', '-p', '#{pane_dead_status}')), { timeout: 20_000 }).toBe('3\n');
+  await expect.poll(readStatus, { timeout: 40_000 }).toBe('3');
 });
 
 test('a missing program, and a script that wraps itself, are one clear error', () => {

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { chmodSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { onTestFinished } from 'vitest';
@@ -35,3 +36,14 @@ export function makeStoreReadOnly(home) {
 }
 
 export const countIn = (text, part) => text.split(part).length - 1;
+
+/** Runs a command in a terminal 91 columns wide. Once it has ended, `readStatus` gives its exit code. */
+export function startInTerminal(home, cwd, command) {
+  const tmux = (...args) => execFileSync('tmux', ['-S', home.resolve('tmux'), ...args], { cwd, env: home.env });
+  const status = home.write('status', '');
+  // The shell outlives both an interrupt and the command, and so does the server.
+  const script = 'trap : INT; "$@"; echo $? > "$0"; exec cat';
+  tmux('new-session', '-d', '-x', '91', '-y', '30', 'sh', '-c', script, status, ...command);
+  onTestFinished(() => tmux('kill-server'));
+  return { tmux, readStatus: () => readFileSync(status, 'utf8').trim() };
+}

@@ -4,6 +4,7 @@ import { buildContext, type Context } from '../../core/context/context.ts';
 import { freshen } from '../../core/context/freshen.ts';
 import { UsageError } from '../../core/errors.ts';
 import { shortenSessionId } from '../../core/history/sessions.ts';
+import { updateVault } from '../../core/sharing/share.ts';
 import type { Db } from '../../core/store/db.ts';
 import { isStoreEmpty } from '../../core/store/stats.ts';
 import { countOf } from '../../core/text/shorten.ts';
@@ -35,13 +36,18 @@ export async function prepareBriefing(
   try {
     const app = cli.open();
     const { problem = checkWritable(app), isBehind } = await freshen(app, folder);
+    const [vaultWarning] = problem ? [] : await updateVault(app, { takesOnly: true, lockWaitMs: 0 });
     const context = buildContext(app, { folder, agent, query, budget, isBehind });
     const advice =
       context.hint ?? (isBehind || isStoreEmpty(app) ? 'To read your past sessions: aml ingest' : undefined);
     const summary = [summarise(app.db, context, known ? 'injected' : 'AML_CONTEXT_FILE holds'), advice]
       .filter(Boolean)
       .join(' ');
-    return { context, summary, warning: problem && `${problem.message} The context may lack the latest sessions.` };
+    return {
+      context,
+      summary,
+      warning: problem ? `${problem.message} The context may lack the latest sessions.` : vaultWarning,
+    };
   } catch (error) {
     if (error instanceof UsageError) throw error;
     return { warning: `starting without memory. ${explainFailure(cli, error)}` };
