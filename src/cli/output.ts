@@ -9,7 +9,11 @@ export const STDERR = 2;
 
 export function isTerminal(descriptor: number): boolean {
   try {
-    return fstatSync(descriptor).isCharacterDevice() && process.getBuiltinModule('node:tty').isatty(descriptor);
+    // A plain stat of a pipe leaves a state that makes Node stop resolving links in `require`, which breaks pnpm.
+    return (
+      fstatSync(descriptor, { bigint: true }).isCharacterDevice() &&
+      process.getBuiltinModule('node:tty').isatty(descriptor)
+    );
   } catch {
     return false;
   }

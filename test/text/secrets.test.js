@@ -19,6 +19,14 @@ test.each([
   ['{"api_key": "9f8e7d6c5b4a", "n": 1}', '{"api_key": [REDACTED], "n": 1}'],
   ['AWS_SECRET_ACCESS_KEY = wJalr/K7MDENG/bPxRfiCY', 'AWS_SECRET_ACCESS_KEY = [REDACTED]'],
   ['-H "Authorization: Basic dXNlcjpmYWtl" url', '-H "Authorization: Basic [REDACTED]" url'],
+  ['My password for staging is Fakepw26x99', 'My password for staging is [REDACTED]'],
+  ['<password>Fakepw12x99</password>', '<password>[REDACTED]</password>'],
+  ['| password | Fakepw13x99 |', '| password | [REDACTED] |'],
+  ['sshpass -p Fakepw8x99 ssh h', 'sshpass -p [REDACTED] ssh h'],
+  ['docker login -u me -p Fakepw10x99', 'docker login -u me -p [REDACTED]'],
+  ['redis-cli -a Fakepw17x99 ping', 'redis-cli -a [REDACTED] ping'],
+  ["CREATE USER app IDENTIFIED BY 'Fakepw20x99';", 'CREATE USER app IDENTIFIED BY [REDACTED];'],
+  ['requirepass Fakepw31x99', 'requirepass [REDACTED]'],
   ['redis://:fakepw123@db', 'redis://:[REDACTED]@db'],
   ['postgres://app:p@ss1@db:5432/shop', 'postgres://app:[REDACTED]@db:5432/shop'],
   ['mysql -uroot -pfakepw1 shop', 'mysql -uroot -p[REDACTED] shop'],
@@ -39,6 +47,9 @@ test.each([
   'if (password === other) return',
   'see task-management-dashboard and http://localhost:3000/a@b',
   'PWD=/home/dev/shop',
+  '| password | required |',
+  'the bug was identified by the tests',
+  'a `<private>` tag hides text',
 ])('leaves %j alone', (text) => expect(redact(text)).toBe(text));
 
 test('a secret is removed whatever stands around it, and redacting twice changes nothing', () => {

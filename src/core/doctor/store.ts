@@ -37,7 +37,9 @@ function reportDamage({ db }: Paths, problem: string): Finding {
 
 function recover(env: Environment, paths: Paths): Finding {
   const { kept, backup } = recoverStore(env, paths);
-  const outcome = backup ? `Went back to ${backup}.` : 'There is no sound backup, so the store starts empty.';
+  const outcome = backup
+    ? `Went back to ${backup}, without what was stored after it.`
+    : 'There is no sound backup, so the store starts empty.';
   const remedy = 'To read what the agents still have: aml ingest';
   return { check: 'store', status: 'fixed', message: `${outcome} The damaged file is kept as ${kept}.`, remedy };
 }

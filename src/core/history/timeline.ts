@@ -13,7 +13,7 @@ export function readMessages(db: Db, { id }: Pick<StoredSession, 'id'>): Message
   return db.all<Stored<Message>>(sql, id).map((row) => ({ ...row, time: toIso(row.time) }));
 }
 
-export function readActions(db: Db, { id }: Pick<StoredSession, 'id'>): Action[] {
+function readActions(db: Db, { id }: Pick<StoredSession, 'id'>): Action[] {
   const sql = `SELECT 'action' AS type, kind, tool, target, output, failed, subagent, time
                FROM actions WHERE session_id = ? ORDER BY time, id`;
   return db

@@ -47,7 +47,7 @@ export function ensureNamedProject({ db }: App, name: string): Project {
   });
 }
 
-export function toProjectUid(identity: string): string {
+function toProjectUid(identity: string): string {
   return hashText(identity).slice(0, 16);
 }
 
@@ -59,10 +59,15 @@ export function recognise(app: App, place: Place): Project | undefined {
   const byInode = place.inode ? byKey(`inode:${place.inode}`) : undefined;
   if (byInode) return byInode;
   const byPath = place.folders.map((folder) => byKey(`path:${folder}`)).find(Boolean);
-  // A new folder with another remote is another repository at the old one's path.
-  if (byPath) return byPath.remote && place.remote ? undefined : byPath;
+  if (byPath) return isAnotherRepository(byPath, place) ? undefined : byPath;
   // It may have come from another machine, or have been cloned before it was seen itself.
   return place.remote ? undefined : (byKey(`remote:${place.root}`) ?? findRootless(app, place));
+}
+
+/** A new folder with another remote at an old path. Of a folder that is gone, only the owner may have been renamed. */
+function isAnotherRepository({ remote }: Project, place: Place): boolean {
+  if (!remote || !place.remote) return false;
+  return place.inode !== undefined || lastPathPart(remote) !== lastPathPart(place.remote);
 }
 
 function findRootless(app: App, place: Place): Project | undefined {

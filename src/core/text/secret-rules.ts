@@ -23,10 +23,12 @@ const KEY =
   '(?:api|access|secret|private|app|auth|signing|encryption|master)[ _-]?key(?:_base)?|secret|token|credentials?';
 const CHINESE_KEY = '密钥|秘钥|密鑰|金鑰|令牌|私钥|私鑰|授权码|授權碼';
 const ASSIGNS = '[:=：＝]|=>|:=';
-const SAYS = 'is\\b|was\\b|(?:设置|設置|設定|重置|修改|改|设|設|换|換)[为為成]了?|就?[是为為]';
+const SAYS =
+  '(?:(?:for|of|to|on) (?:[\\w.@-]{1,40} ){1,4})?(?:is|was)\\b|(?:设置|設置|設定|重置|修改|改|设|設|换|換)[为為成]了?|就?[是为為]';
 const QUOTED = '"[^"\\n]{1,300}"|\'[^\'\\n]{1,300}\'|`[^`\\n]{1,300}`|“[^”\\n]{1,300}”|「[^」\\n]{1,300}」';
 /** Ends at a space, a quote or the first character beyond ASCII, so that Chinese prose after it stays. */
 const BARE = '[!#-&(-+\\--:<-_a-~]*[!#-&*+\\-/-:=?-Z^_a-z~]';
+const BARE_IN_MARKUP = '[!#-&(-+\\--:=?-_a-{}~]+';
 const NAME = `(?:${PASSWORD}|${KEY}|${CHINESE_KEY})(?:\\\\?["'\`]|\\*\\*)?[ \\t]{0,20}`;
 
 const PLACEHOLDER = /^(\$\{|\$\(|\$[A-Z_]+$|\{\{|%\w+%$|<|\[REDACTED|\*+$|x+$|\.{3}|[~.]*\/[a-z.]+\/)/;
@@ -64,7 +66,7 @@ const isFilledIn = (value: string): boolean => !PLACEHOLDER.test(unquote(value))
 
 /** Every rule needs one of these, so most texts are passed after a single scan. */
 export const SECRET_HINT =
-  /pass|pwd|secret|token|key|credential|authoriz|cookie|bearer|:\/\/|curl|mysql|密|钥|鑰|口令|令牌|授[权權]/i;
+  /pass|pwd|secret|token|key|credential|authoriz|cookie|bearer|:\/\/|curl|mysql|login|redis-cli|identified|密|钥|鑰|口令|令牌|授[权權]/i;
 
 export const VENDOR_KEY_RULE: SecretRule = { pattern: new RegExp(`()\\b(?:${VENDOR_KEYS.join('|')})`, 'g') };
 
@@ -91,6 +93,22 @@ export const SECRET_RULES: SecretRule[] = [
   { pattern: /(\bcurl\b[^\n]{0,200}? (?:-u|--user) ["']?[^\s:"']{1,100}:)[^\s"']+/g, isSecret: isFilledIn },
   // mysql -uroot -phunter22
   { pattern: /(\bmysql\w{0,5} [^\n]{0,200}?(?<= )-p)[^\s-]\S*/g, isSecret: isFilledIn },
+  // sshpass -p hunter22, docker login -p hunter22, redis-cli -a hunter22
+  {
+    pattern: new RegExp(
+      `((?:(?:\\bsshpass| login)\\b[^\\n]{0,200}? -p ?|\\bredis-cli\\b[^\\n]{0,200}? -a ))(?:${QUOTED}|${BARE})`,
+      'g',
+    ),
+    isSecret: isSpokenSecret,
+  },
+  // IDENTIFIED BY 'hunter22', requirepass hunter22, <password>hunter22</password>, | password | hunter22 |
+  {
+    pattern: new RegExp(
+      `(identified (?:with \\w{1,40} )?by |requirepass |masterauth |<\\w{0,20}(?:${PASSWORD}|${KEY})>|${NAME}\\|[ \\t]{0,20})(?:${QUOTED}|${BARE_IN_MARKUP})`,
+      'gi',
+    ),
+    isSecret: isSpokenSecret,
+  },
   // --password hunter22
   { pattern: new RegExp(`(--(?:password|token|api-key|secret) )(?:${QUOTED}|${BARE})`, 'g'), isSecret: isSpokenSecret },
   // DB_PASSWORD=hunter22, "api_key": "9f8e7d6c", 数据库密码：Fake_pw_12345

@@ -6,7 +6,8 @@ export type TagCutter = (text: string, replace?: (span: string) => string) => st
 
 /**
  * Removes each `<name …>…</name>` whose name fits the pattern, in one pass.
- * An opening tag that is never closed is ordinary text, or with `unclosed: 'cut'` takes the rest with it.
+ * An opening tag that is never closed is ordinary text, or with `unclosed: 'cut'` takes the rest with it,
+ * unless it is quoted as code.
  */
 export function createTagCutter(names: string, unclosed: 'keep' | 'cut'): TagCutter {
   const tag = new RegExp(`<(/?)(${names})(?:\\s[^<>]{0,500})?>`, 'gi');
@@ -21,8 +22,8 @@ export function createTagCutter(names: string, unclosed: 'keep' | 'cut'): TagCut
       if (!closing) starts.push(index);
       else if (starts.length > 0) spans.push([starts.pop() ?? 0, index + whole.length]);
     }
-    if (unclosed === 'cut')
-      for (const [start] of open.values()) if (start !== undefined) spans.push([start, text.length]);
+    const first = [...open.values()].flat().find((start) => text[start - 1] !== '`');
+    if (unclosed === 'cut' && first !== undefined) spans.push([first, text.length]);
     let kept = '';
     let position = 0;
     for (const [start, end] of spans.sort((a, b) => a[0] - b[0])) {
