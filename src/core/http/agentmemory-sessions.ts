@@ -1,4 +1,5 @@
 // What agentmemory's hooks report and ask for. They do not say whose hooks they are.
+import { dirname, isAbsolute } from 'node:path';
 import { blameFile } from '../actions/blame.ts';
 import type { App } from '../app.ts';
 import { learnFromSession } from '../consolidate/learn-session.ts';
@@ -13,7 +14,7 @@ import { translateToolUse } from '../ingest/claude/tools.ts';
 import { recordHistory } from '../ingest/history-writer.ts';
 import { isOwnTool, keepTypedText } from '../ingest/machine-text.ts';
 import type { TranscriptEvent } from '../ingest/reader.ts';
-import { asObject, asText, isObject, type JsonObject } from '../json.ts';
+import { asObject, asText, isObject, type JsonObject, parseObject } from '../json.ts';
 import { findProject } from '../projects/identify.ts';
 import { findProjectByUid, type Project } from '../projects/projects.ts';
 import { resolveProject } from '../projects/resolve.ts';
@@ -91,7 +92,8 @@ function toEvents(hookType: string, data: JsonObject, id: string, time: number):
   const name = asText(data.tool_name);
   // A recall's results would come back as history.
   if (name && (isOwnTool(name) || name.includes(AGENTMEMORY))) return [];
-  const input = name ? data.tool_input : data;
+  // The hook for failures sends the input as JSON in a string.
+  const input = name ? (parseObject(asText(data.tool_input) ?? '') ?? data.tool_input) : data;
   const block = { id, name: name ?? hookType, input: isObject(input) ? input : { input } };
   const failed = hookType === 'post_tool_failure';
   return [
@@ -115,7 +117,9 @@ export function endSession(app: App, sessionId: string): void {
 /** The memories that name these files, and why other sessions edited them. */
 export function enrich(app: App, place: Place, files: string[], terms: string[]): JsonObject {
   const some = files.filter((file) => file.trim()).slice(0, ENRICHED_FILES);
-  const project = findPlace(app, place);
+  // The hook names no folder, and a session that has only just begun has none on record.
+  const cwd = place.cwd ?? some.filter((file) => isAbsolute(file)).map((file) => dirname(file))[0];
+  const project = findPlace(app, { ...place, cwd });
   const names = [...some.map(lastPathPart), ...terms.slice(0, ENRICHED_FILES)].filter((name) => name.trim());
   const memories = names.flatMap((name) => {
     const { hits } = searchByKeywords(app, { query: name, in: 'memories', project });

@@ -19,8 +19,11 @@ export interface Merge {
 
 const ACTION = 'sync';
 
-/** Takes in other machines' lines. Whatever their order, and however often they come, the result is the same. */
-export function mergeMemories(app: App, lines: MemoryLine[]): Merge {
+/**
+ * Takes in other machines' lines. Whatever their order, and however often they come, the result is the same.
+ * `textless` lines add no memory and change no text.
+ */
+export function mergeMemories(app: App, lines: MemoryLine[], textless: MemoryLine[]): Merge {
   const run = new Run(app, 'sync');
   const merge: Merge = { run: null, changed: new Set(), conflicts: new Set(), lost: [] };
   const stamp = createStamper();
@@ -36,6 +39,10 @@ export function mergeMemories(app: App, lines: MemoryLine[]): Merge {
   }
   const superseded = new Set(lines.flatMap(({ uid, supersededBy }) => (supersededBy ? uid : [])));
   run.write(() => {
+    for (const line of textless) {
+      const own = stamp(run, line.uid);
+      if (own) mergeLine(run, { ...line, stamps: { ...line.stamps, content: '' } }, own, merge);
+    }
     for (const uid of superseded) breakCircle(run, uid);
   });
   return { ...merge, run: run.id };

@@ -40,7 +40,11 @@ export async function receive(app: App, repository: Repository): Promise<Receive
   // Edits come before purges: a memory that has since got another text must outlive the purge of its old one.
   const bars = new Bars([...listTombstones(app), ...tombstones]);
   const allowed = memories.filter((line) => !bars.barsMemory(line));
-  const merge = mergeMemories(app, allowed);
+  // Where only the text is barred, the line's other fields still count for a memory that lives on.
+  const textless = memories
+    .filter((line) => bars.barsMemory(line) && !bars.has('memory', line.uid))
+    .map((line) => ({ ...line, changed: line.changed.filter((field) => field !== 'content') }));
+  const merge = mergeMemories(app, allowed, textless);
   const revived = allowed.filter(({ revives }) => revives).map(({ uid }) => uid);
   const purged = applyTombstones(app, tombstones, new Set(revived));
   db.write(() => markRead(db, read));

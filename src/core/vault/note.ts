@@ -86,7 +86,7 @@ function toExpiry(value: unknown): string | null | undefined {
   return value === 'never' ? null : asIso(value instanceof Date ? toIso(value.getTime()) : String(value));
 }
 
-const dropHash = (tag: string): string => tag.replace(/^#+/, '');
+const dropHash = (tag: string): string => tag.replace(/^[#\s]+/, '');
 
 export function toEditable(memory: Memory, project: string): Required<Editable> {
   const { content, category, tags, pinned, importance, state, expiresAt } = memory;
@@ -100,7 +100,7 @@ export function toPrints({ content, category, tags, ...others }: Editable): Prin
   return {
     content: hash(content),
     ...(category && { category: hash(category) }),
-    ...(tags && { tags: hash(tags.map(dropHash).join('\n')) }),
+    ...(tags && { tags: hash([...new Set(tags.map(dropHash))].filter(Boolean).join('\n')) }),
     ...Object.fromEntries(plain),
   };
 }
