@@ -73,13 +73,15 @@ export function writeLine(line: Line): string {
   return JSON.stringify(line.type === 'memory' ? { ...line, stamps: packStamps(line.stamps) } : line);
 }
 
-/** Undefined for a line with nothing to take in, which includes the types that a later aml may add. */
+/** Undefined for a line with nothing to take in. */
 export function parseLine(text: string): Line | undefined {
-  const json = text.trim() ? parseObject(text) : {};
+  if (!text.trim() || text === PURGED_LINE) return undefined;
+  const json = parseObject(text);
   if (!json) throw new UsageError('it is not a JSON object');
   if (json.type === 'memory') return parseMemoryLine(json);
   if (json.type === 'session') return { ...parseSession(json), ...parseSharedProject(json) };
-  return json.type === 'tombstone' ? parseTombstone(json) : undefined;
+  if (json.type === 'tombstone') return parseTombstone(json);
+  throw new UsageError(`this aml knows no type ${JSON.stringify(json.type)}`);
 }
 
 function parseMemoryLine(json: JsonObject): MemoryLine {
