@@ -57,7 +57,6 @@ export async function consolidate(app: App, options: ConsolidateOptions = {}): P
   if (!release) return undefined;
   const result = await runSteps(app, options).finally(release);
   const warnings = options.isRehearsal ? [] : await syncIfSet(app);
-  for (const warning of warnings) writeLog(app, `consolidate: ${warning}`);
   return { ...result, warnings: [...new Set([...result.warnings, ...warnings])] };
 }
 

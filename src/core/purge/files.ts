@@ -28,6 +28,7 @@ export function listSourceFiles({ db }: App, { memories, messages, actions }: Se
  */
 export function scrubHomeFiles({ paths }: App, needles: string[], stores: string[]): string[] {
   if (needles.length === 0 || !existsSync(paths.home)) return [];
+  // Closing any handle to a file ends this process's lock on it, so the lock files are not opened either.
   const isStore = (file: string): boolean => stores.includes(file.replace(/-(wal|shm)$|\.\w+-lock$/, ''));
   const holders = readdirSync(paths.home, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())

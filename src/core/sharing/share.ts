@@ -1,6 +1,7 @@
 // What consolidate and wrap do for the vault and for sync. Each is free where neither is set up.
 import type { App } from '../app.ts';
 import { AmlError, describeError, errorCode } from '../errors.ts';
+import { writeLog } from '../log.ts';
 import { readSyncState } from '../sync/state.ts';
 import { findVault } from '../vault/state.ts';
 import type { VaultOptions } from '../vault/vault.ts';
@@ -12,7 +13,7 @@ export async function updateVault(app: App, options: VaultOptions = {}): Promise
     const { problems } = (await import('../vault/vault.ts')).mirrorVault(app, options);
     return problems.map(({ file, reason }) => `${file}: ${reason}`);
   } catch (error) {
-    return [`The vault was skipped: ${describeOutsideFailure(error)}`];
+    return [noteSkipped(app, 'The vault', error)];
   }
 }
 
@@ -23,8 +24,15 @@ export async function syncIfSet(app: App): Promise<string[]> {
     const { run, received } = await (await import('../sync/sync.ts')).sync(app);
     return run !== null || received.sessions > 0 ? await updateVault(app) : [];
   } catch (error) {
-    return [`Sync was skipped: ${describeOutsideFailure(error)}`];
+    return [noteSkipped(app, 'Sync', error)];
   }
+}
+
+/** It is logged too, since a nightly run has no one to warn. */
+function noteSkipped(app: App, step: string, error: unknown): string {
+  const warning = `${step} was skipped: ${describeOutsideFailure(error)}`;
+  writeLog(app, warning);
+  return warning;
 }
 
 /** Any other error is a fault of aml's own, and is thrown again. */
