@@ -62,6 +62,16 @@ const splitLibraries = {
   },
 };
 
+/** Commander loads child_process, and with it net and stream, for subcommands that are programs. aml has none. */
+const trimCommander = {
+  name: 'trim-commander',
+  setup({ onResolve }) {
+    onResolve({ filter: /^node:child_process$/ }, ({ importer }) =>
+      /node_modules.commander/.test(importer) ? { path: join(root, 'scripts', 'switched-off.mjs') } : undefined,
+    );
+  },
+};
+
 /** Ink awaits at the top level, which CommonJS cannot, so the TUI is an ES module behind a bridge. */
 const bridgeTui = {
   name: 'bridge-tui',
@@ -109,7 +119,7 @@ await build({
   // Names stay, for readable stacks.
   minifyWhitespace: true,
   lineLimit: 500,
-  plugins: [bridgeTui, splitLibraries],
+  plugins: [bridgeTui, trimCommander, splitLibraries],
 });
 await Promise.all([
   buildTui(),

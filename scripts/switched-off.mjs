@@ -1,3 +1,3 @@
-// Stands in for two imports of Ink: react-devtools-core, which only development needs, and is-in-ci,
-// which would leave the screen blank wherever the variable CI is set.
+// Stands in for imports of libraries that aml must not load: commander's child_process, and Ink's react-devtools-core
+// and is-in-ci, which would leave the screen blank wherever the variable CI is set.
 export default false;
