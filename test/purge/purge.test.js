@@ -73,6 +73,26 @@ test('a memory takes its source message and history that quotes it, but no other
   expect(listTexts(home)).toEqual([long.content]);
 });
 
+test('a project’s memory leaves the same words in another project’s history', () => {
+  const home = createHome();
+  writeSession(home, ['please run the tests after'], { cwd: '/code/other' });
+  writeSession(home, ['run the tests here too']);
+  home.ok(['ingest']);
+  home.ok(['store', 'run the tests', '--project', '/code/shop']);
+  home.ok(['purge', '--memory', '1', '--yes']);
+  expect(home.search('tests')).toMatchObject([{ project: '/code/other' }]);
+});
+
+test('a later write-back does not copy a purged entry into its backup', () => {
+  const home = createHome();
+  writeMemoryFile(home, '/code/shop', 'MEMORY.md', '- Port is 80\n- The client is Zorblax\n');
+  home.ok(['ingest']);
+  home.ok(['purge', '--matching', 'zorblax', '--yes']);
+  home.ok(['update', '1', '--content', 'Port is 81', '--write-back']);
+  expect(home.storeFilesWith('zorblax')).toEqual([]);
+  expect(home.storeFilesWith('- Port is 80')).toHaveLength(1);
+});
+
 test.for(['session', 'project'])('a %s goes with what was learnt from it', (kind) => {
   const home = createHome();
   const { file, session } = writeSession(home, [

@@ -163,7 +163,7 @@ function changedSinceRead(file: string): AmlError {
 }
 
 /** The last step of the transaction, so that a refusal here leaves the store as it was too. */
-function save({ env, paths }: App, sources: Source[]): WrittenBack['files'] {
+function save({ db, env, paths }: App, sources: Source[]): WrittenBack['files'] {
   const folder = join(paths.backups, 'write-back');
   const changed = sources.filter(({ original, lines }) => !original.equals(lines.bytes));
   const saved = changed.map(({ file, original }) => {
@@ -172,9 +172,10 @@ function save({ env, paths }: App, sources: Source[]): WrittenBack['files'] {
       `${toIso(env.now()).replaceAll(/[-:.]/g, '')}-${createUid().slice(0, 4)}-${basename(file)}`,
     );
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    // No file of aml's may hold a secret, so the backup is exact only where the file has none.
+    // No file of aml's may hold a secret or a purged text, so the backup is exact only where the file has none.
     const text = decodeText(original, file);
-    writeFileSync(backup, redact(text) === text ? original : redact(text), { mode: 0o600, flush: true });
+    const kept = redact(dropPurged(db, file, text));
+    writeFileSync(backup, kept === text ? original : kept, { mode: 0o600, flush: true });
     return { file, backup };
   });
   for (const { file, original } of changed) if (!original.equals(readFileSync(file))) throw changedSinceRead(file);
@@ -183,4 +184,15 @@ function save({ env, paths }: App, sources: Source[]): WrittenBack['files'] {
     else writeFileAtomic.sync(file, lines.bytes);
   }
   return saved;
+}
+
+function dropPurged(db: App['db'], file: string, text: string): string {
+  const tombstones = loadTombstones(db);
+  const entries = parseMemoryFiles([{ name: basename(file), text }], () => {});
+  const purged = entries.filter(({ content }) => tombstones.purgedAt('content', cleanText(content)) !== undefined);
+  const isKept = (number: number): boolean => purged.every(({ line, endLine }) => number < line || number > endLine);
+  return text
+    .split('\n')
+    .filter((_, index) => isKept(index + 1))
+    .join('\n');
 }

@@ -68,7 +68,17 @@ export function selectTarget(db: Db, target: PurgeTarget, knownNeedles: string[]
   const memories = 'matching' in target ? selectMatching(db, target.matching) : addCopies(db, target.memories);
   const quotable = (text: string): boolean => Buffer.byteLength(text) >= SHORTEST_QUOTE_BYTES;
   const needles = 'matching' in target ? [target.matching] : listVersions(db, memories).filter(quotable);
-  return selectAround(db, memories, [...new Set([...knownNeedles, ...needles.map(foldForComparing)])]);
+  const reach = 'matching' in target ? '1' : limitToProjects(db, memories);
+  return selectAround(db, memories, [...new Set([...knownNeedles, ...needles.map(foldForComparing)])], reach);
+}
+
+/** A condition on history: the same words in another project are not a quotation of this project's memory. */
+function limitToProjects(db: Db, uids: string[]): string {
+  const projects = db.column<number | null>(
+    `SELECT project_id FROM memories WHERE uid ${IN_LIST}`,
+    JSON.stringify(uids),
+  );
+  return projects.length === 0 || projects.includes(null) ? '1' : `project_id IN (${projects.join()})`;
 }
 
 /** Every text that these memories have ever had. */
@@ -121,8 +131,8 @@ function addProposedFrom(db: Db, uids: string[]): string[] {
   return [...new Set([...uids, ...proposed])];
 }
 
-/** The memories with their source messages, all history that holds a needle, and what was derived from that. */
-function selectAround(db: Db, uids: string[], needles: string[]): Selection {
+/** The memories with their source messages, the history within reach that holds a needle, and what was derived from that. */
+function selectAround(db: Db, uids: string[], needles: string[], reach: string): Selection {
   lookFor(db, needles);
   const sources = db.column<number>(
     `SELECT messages.id FROM ${VERSIONS}
@@ -131,7 +141,9 @@ function selectAround(db: Db, uids: string[], needles: string[]): Selection {
      WHERE uid ${IN_LIST}`,
     JSON.stringify(uids),
   );
-  const messages = [...new Set([...sources, ...db.column<number>('SELECT id FROM messages WHERE holds(text)')])];
+  const messages = [
+    ...new Set([...sources, ...db.column<number>(`SELECT id FROM messages WHERE ${reach} AND holds(text)`)]),
+  ];
   const derived = selectByVersion(
     db,
     `version ->> '$.source.kind' = 'derived' AND (version ->> '$.source.session', version ->> '$.source.message') IN
@@ -149,7 +161,7 @@ function selectAround(db: Db, uids: string[], needles: string[]): Selection {
     ),
     sessions: [],
     messages,
-    actions: db.column('SELECT id FROM actions WHERE holds(target) OR holds(output)'),
+    actions: db.column(`SELECT id FROM actions WHERE ${reach} AND (holds(target) OR holds(output))`),
     needles,
   };
 }
