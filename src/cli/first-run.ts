@@ -1,6 +1,7 @@
 import type { App } from '../core/app.ts';
 import { discoverHistory } from '../core/ingest/discover.ts';
 import { READERS } from '../core/ingest/readers.ts';
+import { listBackups } from '../core/store/recover.ts';
 import { countOf } from '../core/text/shorten.ts';
 import { shortenPath } from './format.ts';
 
@@ -18,6 +19,8 @@ export function describeFirstRun(app: App): string {
     found.length > 0
       ? [...found, 'To read them: aml ingest']
       : [`Found no history in ${homes}.`, 'Once there is some: aml ingest. To see aml on a made-up history: aml demo'];
+  const [backup] = listBackups(app.paths);
+  if (backup) lines.push(`There is a backup. To go back to it, copy ${backup} over ${app.paths.db}`);
   return ['The store is empty.', ...lines].join('\n');
 }
 

@@ -67,3 +67,13 @@ test.each([0, 16_384])(
     expect(readFileSync(home.db)[18], 'the WAL flag').toBe(2);
   },
 );
+
+test('a store cut to nothing is not called sound', () => {
+  const home = createHome();
+  home.ok(['store', 'one']);
+  home.ok(['backup']);
+  writeFileSync(home.db, '');
+  expect(examine(home).store.status).toBe('fault');
+  examine(home, '--fix');
+  expect(home.json(['list'])).toHaveLength(1);
+});

@@ -41,3 +41,10 @@ test('a memory holds the instruction, without the task or the courtesies around 
       .reverse(),
   ).toEqual(Object.values(expected));
 });
+
+test('text dictated for the product, and what is wanted for a moment, are not learnt', () => {
+  const home = createHome();
+  say(home, ['把按钮文案改成：以后不再提示', 'Change the label to: never show this again', '记住这个报错，等下要用']);
+  home.ok(['consolidate']);
+  expect(listAll(home)).toEqual([]);
+});

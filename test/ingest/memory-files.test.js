@@ -65,6 +65,16 @@ test('an edit keeps the memory and its pin, a removal archives it, and its retur
   expect(ingestIndex(home, '- 周五不发版\n')).toMatchObject([{ id: 2 }]);
 });
 
+test('a pin follows an entry into a topic file, and one that is lost is named', () => {
+  const home = createHome();
+  ingestIndex(home, '- Deploy from main only\n- 周五不发版\n');
+  home.ok(['pin', '1', '2']);
+  writeMemoryFile(home, '/code/shop', 'deploy.md', '# Deploying\nDeploy from main only\n');
+  writeMemoryFile(home, '/code/shop', 'MEMORY.md', '- [Deploying](deploy.md)\n');
+  expect(home.json(['ingest']).skipped).toMatchObject([{ reason: expect.stringContaining('aml restore 2') }]);
+  expect(home.json(['list', '--pinned'])).toMatchObject([{ content: expect.stringContaining('from main only') }]);
+});
+
 test('what the user deleted or edited in aml stays so while its entry is unchanged', () => {
   const home = createHome();
   ingestIndex(home, '- JWT lasts an hour\n- Tabs, not spaces\n');
@@ -110,6 +120,7 @@ test.each([
 
 test.each([
   ['binary', Buffer.from([0x89, 0x50, 0xff, 0, 0, 1]), 'not text'],
+  ['in Big5', Buffer.from('2d20b8eaaec6ae77b3c6a5f7a662b667a4e9', 'hex'), 'not text'],
   ['too large', '- x\n'.repeat(600_000), 'larger than 2 MB'],
   ['too long', '- x\n'.repeat(20_001), 'over 20000 lines'],
   ['nested too deep', '> '.repeat(5000), 'over 100 deep'],

@@ -1,3 +1,4 @@
+import { symlinkSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { redact } from '../../src/core/text/redact.ts';
@@ -107,15 +108,22 @@ test('no route writes or prints a secret, and the words around it stay searchabl
   expect(home.search('last')[0].source.line).toBe(5);
 });
 
-test('an excluded project is not read until the exclusion is lifted', () => {
-  const home = createHome();
-  const cwd = home.folder('clients/bank');
-  writeSession(home, ['confidential merger'], { cwd });
-  writeMemoryFile(home, cwd, 'MEMORY.md', '- confidential note');
-  writeSession(home, ['public work']);
-  home.ok(['config', 'set', 'ingest.exclude', '~/clients']);
-  expect(home.json(['ingest'])).toMatchObject({ sessions: 1, memories: 0 });
-  expect([...home.storeFilesWith('confidential'), ...home.storeFilesWith('clients/bank')]).toEqual([]);
-  home.ok(['config', 'unset', 'ingest.exclude']);
-  expect(home.json(['ingest'])).toMatchObject({ sessions: 1, memories: 1 });
-});
+test.each(['~/clients', '~/clients/bank/', '~/link', './clients', 'Bank'])(
+  'a project excluded as %s is not read until that is lifted',
+  (entry) => {
+    const home = createHome();
+    const cwd = home.folder('clients/bank');
+    writeSession(home, ['confidential merger'], { cwd });
+    writeMemoryFile(home, cwd, 'MEMORY.md', '- confidential note');
+    writeSession(home, ['public work', assistant('confidential detour', { cwd })]);
+    symlinkSync(cwd, home.resolve('link'));
+    home.ok(['config', 'set', 'ingest.exclude', entry]);
+    expect(home.json(['ingest'])).toMatchObject({ sessions: 1, memories: 0 });
+    expect([
+      ...home.storeFilesWith('confidential'),
+      ...home.storeFilesWith(`${cwd}`).filter((file) => !file.endsWith('.toml')),
+    ]).toEqual([]);
+    home.ok(['config', 'unset', 'ingest.exclude']);
+    expect(home.json(['ingest'])).toMatchObject({ sessions: 1, memories: 1 });
+  },
+);

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { findSetting, readConfig } from '../../core/config/config.ts';
 import { parseSettingValue, requireSetting, writeSetting } from '../../core/config/edit-config.ts';
+import { resolvePath } from '../../core/environment.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Cli } from '../cli.ts';
 import { paint, plain } from '../format.ts';
@@ -30,7 +31,11 @@ export default function define(command: Command, cli: Cli): void {
         );
       }
       requireSetting(key);
-      if (verb !== 'get') writeSetting(path, key, verb === 'set' ? parseSettingValue(key, values) : undefined);
+      // A relative folder would mean something else to every later command.
+      const toAbsolute = (word: string): string =>
+        key === 'ingest.exclude' && /^\.{1,2}([/\\]|$)|^\w[^:]*\/./.test(word) ? resolvePath(cli.env, word) : word;
+      if (verb !== 'get')
+        writeSetting(path, key, verb === 'set' ? parseSettingValue(key, values.map(toAbsolute)) : undefined);
       const value = readConfig(path)[key] ?? null;
       const shown = verb === 'get' && typeof value === 'string' ? value : JSON.stringify(value);
       printData(options, { key, value }, () => plain(verb === 'get' ? shown : `${key} = ${shown}`));

@@ -65,6 +65,11 @@ export default function define(command: Command, cli: Cli): void {
       if (result.pinRefusal) printNote(`It was not pinned. ${result.pinRefusal}`);
       if (result.memory.content.includes(REDACTED) && !content.includes(REDACTED))
         printNote('A secret in the text was left out.');
+      if (result.memory.projectId !== null && result.memory.project === null) {
+        printNote(
+          `That project has no folder, so no agent gets its memories until: aml projects link ${result.memory.projectId} FOLDER`,
+        );
+      }
       if (/(?<!`)<private>/i.test(content))
         printNote('What follows <private>, up to </private> or the end, was left out.');
     });

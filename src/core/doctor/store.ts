@@ -1,10 +1,10 @@
-import { existsSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import type { App } from '../app.ts';
 import type { Environment, Paths } from '../environment.ts';
 import { AmlError } from '../errors.ts';
 import { rebuildDerived } from '../search/derived.ts';
 import { openDb } from '../store/open.ts';
-import { findDamage, recoverStore } from '../store/recover.ts';
+import { findDamage, listBackups, recoverStore } from '../store/recover.ts';
 import { isIndexWhole, rebuildIndex } from '../text-index/reindex.ts';
 import { FIX, type Finding } from './finding.ts';
 
@@ -13,11 +13,18 @@ export function checkStore(
   paths: Paths,
   fix: boolean,
 ): { finding: Finding; isIndexDamaged: boolean } {
-  const damage = existsSync(paths.db) ? findDamage(paths.db) : [];
+  const damage = listProblems(paths);
   // The index can be rebuilt, which loses nothing; going back to a backup does.
   const [grave] = damage.filter((problem) => !/fts5/i.test(problem));
   const finding = grave === undefined ? checkOpening(paths) : fix ? recover(env, paths) : reportDamage(paths, grave);
   return { finding, isIndexDamaged: grave === undefined && damage.length > 0 };
+}
+
+function listProblems(paths: Paths): string[] {
+  const size = statSync(paths.db, { throwIfNoEntry: false })?.size;
+  // To SQLite an empty file is a new store.
+  if (size === 0 && listBackups(paths).length > 0) return ['the file is empty'];
+  return size ? findDamage(paths.db) : [];
 }
 
 function checkOpening(paths: Paths): Finding {

@@ -23,7 +23,9 @@ export function detectEncoding(bytes: Uint8Array): Encoding | undefined {
   if (wide) return wide;
   if (decodeStrictly(bytes, 'utf-8') !== undefined) return 'utf-8';
   // Latin-1 can pass for GB18030, but then gives rare characters that stand alone inside Latin words.
-  return /[\u4e00-\u9fff]{2}/.test(decodeStrictly(bytes, 'gb18030') ?? '') ? 'gb18030' : undefined;
+  // Big5 can too, but gives private-use characters.
+  const text = decodeStrictly(bytes, 'gb18030') ?? '';
+  return /[\u4e00-\u9fff]{2}/.test(text) && !/[\ue000-\uf8ff]/.test(text) ? 'gb18030' : undefined;
 }
 
 /** By the byte order mark, or by the zero bytes of a text that begins in ASCII. */

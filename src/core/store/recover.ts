@@ -21,15 +21,20 @@ export function findDamage(path: string): string[] {
   }
 }
 
-/** Puts the newest sound backup, if there is one, in the store's place. The damaged file is kept. */
-export function recoverStore(env: Environment, paths: Paths): { kept: string; backup: string | undefined } {
-  // Backups are of the usual store: another one, named with --db, must not be filled from them.
+/** Newest first. They are of the usual store: another one, named with --db, must not be filled from them. */
+export function listBackups(paths: Paths): string[] {
   const names = paths.db === join(paths.home, 'aml.db') ? listFolder(paths.backups) : [];
-  const backup = names
+  return names
     .filter((name) => name.endsWith('.db'))
     .map((name) => ({ file: join(paths.backups, name), stats: statSync(join(paths.backups, name)) }))
+    .filter(({ stats }) => stats.isFile() && stats.size > 0)
     .sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs)
-    .find(({ file, stats }) => stats.isFile() && stats.size > 0 && findDamage(file).length === 0)?.file;
+    .map(({ file }) => file);
+}
+
+/** Puts the newest sound backup, if there is one, in the store's place. The damaged file is kept. */
+export function recoverStore(env: Environment, paths: Paths): { kept: string; backup: string | undefined } {
+  const backup = listBackups(paths).find((file) => findDamage(file).length === 0);
   // Among the backups, a purge reaches it too.
   const [kept, restored] = [
     join(paths.backups, `${basename(paths.db)}.damaged-${toFileStamp(env.now())}`),

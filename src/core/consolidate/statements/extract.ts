@@ -27,6 +27,11 @@ const FILLERS = new RegExp(`^(?:[-*•]\\s|\\d[.)、]|#\\s?|/\\w+ )?\\s*(?:(?:${
 const OBJECTION = new RegExp(either('objection'), 'i');
 const REQUEST = new RegExp(`^(?:${either('request')})${PAUSE}`, 'i');
 const QUOTATION = /"[^"\n]{12,}"|(?<!\w)'[^'\n]{12,}'(?!\w)|`[^`\n]{25,}`|“[^”\n]{4,}”|「[^」\n]{4,}」|『[^』\n]+』/g;
+/** What follows is text for the product, such as a label, and not addressed to the agent. */
+const DICTATES =
+  /(?:[改换写译][成为]|文案|提示语|标题|显示|翻译|\b(?:to|says?|reads?|text|label|title|message|translate))\s?[:：]\s?$/i;
+/** Something to keep in mind for this session only. */
+const FOR_A_MOMENT = /等下|等会|待会|一会儿|稍后|\bfor later\b|\bin a (?:minute|moment|bit)\b/i;
 const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs|\d)\.)\s+|(?<=\d\.) (?=[A-Z])|(?<=[。！？])|\n+/;
 const CLAUSE_END = /(?<=[,;:] |[，；：]|[,;:](?=[\u3400-\u9fff])| [-–—] )|(?<= )(?=(?:and|but) )/;
 
@@ -79,7 +84,7 @@ function findCue(clauses: string[], previous: string): Match | undefined {
     const isQuoted = quotations.some(({ index, 0: quotation }) => index < offset && offset < index + quotation.length);
     const rest = normalize(sentence.slice(offset).replace(QUOTATION, '"…"')).replace(FILLERS, '');
     offset += clause.length;
-    if (isQuoted || !clause.replace(FILLERS, '')) continue;
+    if (isQuoted || DICTATES.test(clauses[at - 1] ?? '') || !clause.replace(FILLERS, '')) continue;
     for (const language of /[\u3400-\u9fff]/.test(rest) ? LANGUAGES : [ENGLISH]) {
       const cue = language.cues.find(
         ({ pattern, needsObjection }) => pattern.test(rest) && (!needsObjection || objects(sentence, previous)),
@@ -104,7 +109,7 @@ function isMeant(cue: Cue, language: Language, clauses: string[], at: number): b
     (isPoliteOrder || !isQuestion) &&
     !isSupposed &&
     !isAboutFault &&
-    (cue.kind === 'fact' || !language.passing.test(said))
+    !(cue.kind === 'fact' ? FOR_A_MOMENT : language.passing).test(said)
   );
 }
 

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type { App } from '../../app.ts';
-import { resolvePath } from '../../environment.ts';
+import { listExcluded } from '../../projects/exclude.ts';
 import { ensureNamedProject } from '../../projects/identify.ts';
 import { allProjects, getProject, listProjectFolders, type Project } from '../../projects/projects.ts';
 import type { MemoryFolder } from '../reader.ts';
@@ -41,10 +41,9 @@ function findCandidates({ db }: App, projectFolder: string, slug: string): Proje
 }
 
 /** An excluded project has no sessions in the store to speak for its folder, so the slug has to. */
-function mayBeExcluded({ config, env }: App, slug: string, isUnclaimed: boolean): boolean {
-  return config['ingest.exclude'].some((entry) => {
-    if (!/[/\\~]/.test(entry)) return isUnclaimed && slug.toLowerCase().endsWith(`-${toSlug(entry).toLowerCase()}`);
-    const excluded = toSlug(resolvePath(env, entry));
-    return slug === excluded || (isUnclaimed && slug.startsWith(`${excluded}-`));
-  });
+function mayBeExcluded(app: App, slug: string, isUnclaimed: boolean): boolean {
+  const { names, folders } = listExcluded(app);
+  const isNamed = names.some((name) => slug.toLowerCase().endsWith(`-${toSlug(name)}`));
+  const slugs = folders.map(toSlug);
+  return slugs.includes(slug) || (isUnclaimed && (isNamed || slugs.some((top) => slug.startsWith(`${top}-`))));
 }

@@ -1,6 +1,8 @@
 import { basename } from 'node:path';
+import type { App } from '../../app.ts';
 import type { Role } from '../../history/history.ts';
 import { asObject, asObjects, asText, asTime, type JsonObject } from '../../json.ts';
+import { isExcluded } from '../../projects/exclude.ts';
 import { readTag } from '../../text/tags.ts';
 import { readJsonLines } from '../json-lines.ts';
 import { keepTypedText } from '../machine-text.ts';
@@ -25,7 +27,7 @@ interface Turn {
 
 const COMPACTION_OPENING = 'This session is being continued from a previous conversation';
 
-export function readTranscript(path: string, cursor: Cursor): Iterable<TranscriptEvent> {
+export function readTranscript(path: string, cursor: Cursor, app: App): Iterable<TranscriptEvent> {
   let lastTime = 0;
   function* translate(record: JsonObject, line: number): Generator<TranscriptEvent> {
     cursor.state ??= {};
@@ -35,6 +37,8 @@ export function readTranscript(path: string, cursor: Cursor): Iterable<Transcrip
     if (!isConversation(record) || state.isWarmup) return;
     const session = updateSession(state, record, path);
     if (session) yield session;
+    // The agent may have moved into an excluded project.
+    if (typeof record.cwd === 'string' && record.cwd !== state.session?.cwd && isExcluded(app, record.cwd)) return;
     lastTime = asTime(record.timestamp) ?? lastTime;
     const subagent = record.isSidechain === true ? (asText(record.agentId) ?? 'subagent') : undefined;
     const turn = { id: asText(record.uuid) ?? `${basename(path, '.jsonl')}:${line}`, time: lastTime, subagent };

@@ -13,7 +13,7 @@ import { mergeProjects } from '../../projects/relink.ts';
 import { readStamp, saveStamp, stampFiles, statFile } from '../changes.ts';
 import type { Reading } from '../read-transcripts.ts';
 import type { MemoryFile, MemoryFolder } from '../reader.ts';
-import { reconcileFile } from './reconcile.ts';
+import { passOnPins, reconcileFile } from './reconcile.ts';
 
 /** Brings the memories of a folder in line with its files, if any of them changed. */
 export async function ingestMemoryFolder({ app, report }: Reading, folder: MemoryFolder): Promise<void> {
@@ -62,6 +62,7 @@ export async function ingestMemoryFolder({ app, report }: Reading, folder: Memor
       const modifiedAt = Math.min(stats[paths.indexOf(file)]?.mtimeMs ?? Number.POSITIVE_INFINITY, app.env.now());
       reconcileFile(run, { file, agent: folder.agent, project, modifiedAt }, own, memories, report);
     }
+    passOnPins(run, stored, () => selectStored(app, folder), report);
     if (unreadable.size === 0) saveStamp(app.db, stampKey, stamp);
   });
 }

@@ -78,6 +78,21 @@ export function reconcileFile(
   }
 }
 
+/** Agents tidy their notes by moving them between files. A pin follows its text, and one that cannot is named. */
+export function passOnPins(run: Run, before: Memory[], readAfter: () => Memory[], report: IngestReport): void {
+  const pinned = before.filter((memory) => memory.pinned && memory.state === 'active');
+  const active = pinned.length > 0 ? readAfter().filter(({ state }) => state === 'active') : [];
+  for (const { id, content, source } of pinned.filter((one) => !active.some(({ id }) => id === one.id))) {
+    const heir = active.find((memory) => memory.content.includes(content));
+    if (heir) run.change(heir, { pinned: true }, 'pin', `the text of #${id} moved here`);
+    else
+      report.skipped.push({
+        file: source.file ?? '',
+        reason: `pinned #${id} is no longer there; to keep it: aml restore ${id}`,
+      });
+  }
+}
+
 /** Removes from `vanished`, and returns, the active memory that this entry is an edit of. */
 function takeOriginal(vanished: Memory[], entry: MemoryEntry, isWholeFile: boolean): Memory | undefined {
   const pairs = listPairs(entry.content);
