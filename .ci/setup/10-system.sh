@@ -1,6 +1,6 @@
 # Programs that tests drive, as command:package.
 missing=()
-for pair in tmux:tmux unshare:util-linux ip:iproute2 git:git curl:curl zsh:zsh fish:fish; do
+for pair in tmux:tmux unshare:util-linux ip:iproute2 pgrep:procps git:git curl:curl zsh:zsh fish:fish; do
   command -v "${pair%%:*}" >/dev/null || missing+=("${pair##*:}")
 done
 if ((${#missing[@]})); then

@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
+import { addStub } from '../helpers/agents.js';
 import { assistant, writeSession } from '../helpers/claude.js';
 import { AML, createHome } from '../helpers/home.js';
 import { needProgram } from '../helpers/needs.js';
@@ -63,4 +64,24 @@ test('on a fresh store, an ingest, a consolidation, ten writes and ten searches 
   const results = await Promise.all(commands.map((args) => home.start(args)));
   expect(results.filter(({ status, stderr }) => status !== 0 || /lock/i.test(stderr))).toEqual([]);
   expect(home.json(['stats'])).toMatchObject({ memories: 10, sessions: 30, messages: 1500 });
+});
+
+test('twenty rounds of ingest, consolidate and wrap, some ended by signals, leave no process and no lock', async () => {
+  const home = createHome();
+  const cwd = home.repository('shop');
+  addStub(home, 'claude', 'echo started; [ "$1" = wait ] && exec sleep 60; exit 0');
+  for (let round = 0; round < 20; round++) {
+    const signal = [undefined, 'SIGTERM', 'SIGHUP'][round % 3];
+    writeSession(home, [`Fix bug number ${round}`], { cwd });
+    const wrapped = home.start(['--db', home.db, 'wrap', 'claude', signal ? 'wait' : 'go'], { cwd });
+    if (signal) wrapped.child.stdout.once('data', () => wrapped.child.kill(signal));
+    const others = await Promise.all(
+      ['ingest', 'consolidate'].map((command) => home.start(['--db', home.db, command])),
+    );
+    expect(others).toMatchObject([{ status: 0 }, { status: 0 }]);
+    expect(await wrapped).toMatchObject(signal ? { signal } : { status: 0 });
+  }
+  await expect.poll(() => spawnSync('pgrep', ['-f', home.db]).status, { timeout: 10_000 }).toBe(1);
+  expect(home.json(['stats']).sessions).toBe(20);
+  expect(home.json(['consolidate'])).toHaveProperty('changes');
 });

@@ -165,7 +165,7 @@ test('history outlives its transcripts and a rebuilt index', () => {
   const { session } = writeSession(home, ['第一句', assistant('the lasting answer'), ...'abcdef']);
   home.ok(['ingest']);
   rmSync(home.resolve('.claude'), { recursive: true });
-  for (const command of ['ingest', 'reindex']) {
+  for (const command of ['ingest', 'consolidate', 'reindex']) {
     home.ok([command]);
     const [hit] = home.search('lasting');
     expect(hit).toMatchObject({ session, role: 'assistant', agent: 'claude', time: '2026-03-02T10:00:01.000Z' });

@@ -78,7 +78,7 @@ function describeReport({ env }: App, report: PurgeReport): string {
   return [
     `Purged ${listCounts(report)}.`,
     ...list('Deleted these backups, which could not be cleaned:', deletedBackups),
-    ...list('These files are not aml’s to change, and may still hold the text:', files),
+    ...list('These are not aml’s to change, and may still hold the text:', files),
     files.length > NAMED && indent(`…and ${files.length - NAMED} more`),
     quotedBy.length > 0 &&
       `Kept #${quotedBy.join(', #')}, which quote it. To wipe those too: aml purge --matching TEXT`,

@@ -3,7 +3,7 @@ import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync }
 import { basename, dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { AmlError, describeError } from '../errors.ts';
-import { toIso } from '../time.ts';
+import { toFileStamp } from '../time.ts';
 import type { Agent, SettingsEntry } from './agent.ts';
 import { addHooks, removeHooks, removeJson, setJson } from './edit-json.ts';
 import { removeTable, setTable } from './edit-toml.ts';
@@ -45,7 +45,7 @@ export function planChanges(installation: Installation, agent: Agent, direction:
 /** Each file is first copied to aml's backups. */
 export function applyChanges({ env, paths }: Installation, agent: Agent, changes: FileChange[]): FileChange[] {
   const folder = join(paths.backups, 'settings');
-  const stamp = toIso(env.now()).replaceAll(/[:.]/g, '-');
+  const stamp = toFileStamp(env.now());
   return changes.map((change, index) => {
     const { file, before, after } = change;
     const backup = before ? join(folder, `${agent.name}-${stamp}-${index + 1}-${basename(file)}`) : undefined;

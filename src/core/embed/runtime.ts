@@ -23,7 +23,7 @@ export function loadRuntime(): Runtime {
   } catch (cause) {
     throw new AmlError(
       `fastembed, which runs local models, does not load here (${String(cause).split('\n')[0]}).`,
-      'Install aml again with ONNXRUNTIME_NODE_INSTALL_CUDA=skip, or use an endpoint: aml config set embedding.url URL',
+      'Install aml again from a clone, or from a tarball with ONNXRUNTIME_NODE_INSTALL_CUDA=skip, or use an endpoint: aml config set embedding.url URL',
       { cause },
     );
   }

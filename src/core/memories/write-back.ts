@@ -15,7 +15,7 @@ import type { MemoryEntry, MemoryFolder } from '../ingest/reader.ts';
 import { READERS } from '../ingest/readers.ts';
 import { loadTombstones } from '../store/tombstones.ts';
 import { redact } from '../text/redact.ts';
-import { toIso } from '../time.ts';
+import { toFileStamp } from '../time.ts';
 import { removeEntry, rewriteEntry } from './entry-text.ts';
 import { FileLines } from './file-lines.ts';
 import { inRun } from './journal.ts';
@@ -167,10 +167,7 @@ function save({ db, env, paths }: App, sources: Source[]): WrittenBack['files'] 
   const folder = join(paths.backups, 'write-back');
   const changed = sources.filter(({ original, lines }) => !original.equals(lines.bytes));
   const saved = changed.map(({ file, original }) => {
-    const backup = join(
-      folder,
-      `${toIso(env.now()).replaceAll(/[-:.]/g, '')}-${createUid().slice(0, 4)}-${basename(file)}`,
-    );
+    const backup = join(folder, `${toFileStamp(env.now())}-${createUid().slice(0, 4)}-${basename(file)}`);
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     // No file of aml's may hold a secret or a purged text, so the backup is exact only where the file has none.
     const text = decodeText(original, file);

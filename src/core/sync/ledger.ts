@@ -29,7 +29,7 @@ export interface Entry {
 
 export const MEMORIES_PER_TRANSACTION = 500;
 
-export function readEntry(db: Db, uid: string): (Entry & { prints: unknown[] }) | undefined {
+function readEntry(db: Db, uid: string): (Entry & { prints: unknown[] }) | undefined {
   type Row = Record<'stamps' | 'prints', string> & { unsent: string | null };
   const row = db.get<Row>('SELECT stamps, prints, unsent FROM sync_memories WHERE uid = ?', uid);
   if (!row) return undefined;

@@ -1,5 +1,5 @@
 /** Edits between two words, where swapping two neighbouring letters is one. */
-export function editDistance(a: string, b: string): number {
+function editDistance(a: string, b: string): number {
   let beforeLast: number[] = [];
   let last = Array.from({ length: b.length + 1 }, (_, index) => index);
   const at = (row: number[], index: number): number => row[index] ?? Number.POSITIVE_INFINITY;
