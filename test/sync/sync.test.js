@@ -227,3 +227,15 @@ test('a damaged line is named and the rest is read; a newer format is refused', 
   edit('aml-sync.json', () => '{"format":2}');
   expect(b.run(['sync']).stderr).toMatch(/format 2.*Upgrade aml/);
 });
+
+test('redoing an undone sync brings its memories back, after later syncs too', () => {
+  const [a, b] = [createHome(), createHome()];
+  a.git('.', 'init', '-q', '--bare', 'remote.git');
+  a.ok(['store', 'fact one']);
+  for (const home of [a, b]) home.ok(['sync', a.resolve('remote.git')]);
+  const { run } = b.json(['undo']);
+  for (const home of [b, a, b]) home.ok(['sync']);
+  b.ok(['undo', String(run)]);
+  for (const home of [b, a]) home.ok(['sync']);
+  for (const home of [a, b]) expect(home.json(['list'])).toMatchObject([{ content: 'fact one' }]);
+});

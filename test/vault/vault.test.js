@@ -291,3 +291,20 @@ test('a new store takes in the notes of an existing vault', () => {
   const [{ uid, content, tags, projectName }] = listAll(home);
   expect(listAll(other)).toMatchObject([{ uid, content, tags, projectName }]);
 });
+
+test.for([
+  ['an edit in the store', ['update', '1', '--content', 'Another text']],
+  ['archiving', ['delete', '1']],
+  ['undo', ['undo']],
+])('what only a note holds is kept aside on %s, until a purge', ([, command]) => {
+  const home = createHome();
+  home.ok(['vault', home.folder('notes')]);
+  home.write('notes/aml/Memories/Global/mine.md', 'The client likes tea <private>door 4711</private>\n');
+  home.ok(['vault']);
+  home.ok(command);
+  const copy = /kept as (.*mine\.md)/.exec(home.run(['vault']).stderr)[1];
+  expect(readFileSync(copy, 'utf8')).toContain('door 4711');
+  expect(home.json(['vault'])).toMatchObject({ added: [], problems: [] });
+  home.ok(['purge', '--matching', 'likes tea', '--yes']);
+  expect(existsSync(copy)).toBe(false);
+});

@@ -115,6 +115,7 @@ function explainNothing(app: App, query: string, options: Options): string {
   const filters = (['category', 'tags', 'project', 'agent', 'since', 'until'] as const).filter((name) => options[name]);
   const nothing = `Nothing matches "${redact(query)}"`;
   if (filters.length > 0) return `${nothing} with ${filters.map((name) => `--${name}`).join(' and ')}. Try without.`;
-  if (!hasHistory(app) && options.in !== 'memories') return `${nothing}: no history has been read yet. Run: aml ingest`;
+  if (!hasHistory(app) && options.in !== 'memories')
+    return `${nothing} in the memories, and the store has no history. To read your agents’: aml ingest`;
   return `${nothing}. Try other words${query.includes('"') ? ', or leave out the quotes' : ''}.`;
 }

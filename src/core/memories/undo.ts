@@ -71,7 +71,9 @@ function revertChange(run: Run, change: Change): void {
   const current = findMemoryByUid(run.app.db, subject.uid);
   const reason = `undoes ${change.action} of run ${change.run}`;
   if (!after) {
-    if (!current) run.put(subject, UNDO, reason);
+    // Sync may have brought it back meanwhile, as archived.
+    if (current) run.change(current, { state: subject.state }, UNDO, reason);
+    else run.put(subject, UNDO, reason);
     return;
   }
   const touched = JOURNALLED.filter((field) => !before || !isDeepStrictEqual(before[field], after[field]));

@@ -26,7 +26,7 @@ export function cleanContent(content: string): string {
   const cleaned = redact(content.replaceAll('\0', '')).trim();
   if (cleaned) return cleaned;
   throw content.trim()
-    ? new UsageError('All of the text is marked <private>, so nothing was stored.')
+    ? new UsageError('All of the text is marked as private, so nothing was stored.')
     : new UsageError('The text is empty.', 'Give what should be remembered.');
 }
 

@@ -49,7 +49,7 @@ export const WEIGHTS = {
   passage: ['proximity', 0.9, 0.8],
   /** The share of a question's quoted passages that it holds word for word. */
   quotation: ['proximity', 2, 2],
-  /** The text opens with a label that the query names: `auth: …`, `TypeError: …`, `Dana: …`. */
+  /** The text opens with a label that the query names: `auth: …`, `TypeError: …`, `Name: …`. */
   label: ['proximity', 2.6, 2],
   /** Cosines are scaled so that 0 is unrelated and 1 the same. */
   similarity: ['meaning', 0, 7.5],

@@ -110,8 +110,8 @@ export function renderNote(memory: Memory, project: string, links: Links, earlie
   const { uid, id, category, tags, pinned, importance, state, expiresAt, createdAt, source } = memory;
   const { content } = toEditable(memory, project);
   const origin = [source.kind, source.agent, source.session].filter(Boolean).join(' ');
-  const [block, yaml = ''] = FRONT_MATTER.exec(earlier ?? '') ?? [];
-  const foreign = yaml.split(/^(?=[^\s-])/m).filter((part) => part.trim() && !OWN_KEYS.test(part));
+  const [block] = FRONT_MATTER.exec(earlier ?? '') ?? [];
+  const foreign = listUserProperties(earlier ?? '');
   // What was marked <private> or redacted is in the note alone.
   const body = earlier && parseNote(earlier)?.content === content ? earlier.slice(block?.length) : `${content}\n`;
   const properties = [
@@ -123,6 +123,12 @@ export function renderNote(memory: Memory, project: string, links: Links, earlie
     /^[\w-]+$/.test(uid) ? `uid: ${uid}\n` : toProperty(['uid', uid]),
   ];
   return `---\n${[...properties, ...foreign].join('')}---\n${body}`;
+}
+
+/** The properties that are not aml's, as they are written. */
+export function listUserProperties(text: string): string[] {
+  const yaml = FRONT_MATTER.exec(text)?.[1] ?? '';
+  return yaml.split(/^(?=[^\s-])/m).filter((part) => part.trim() && !OWN_KEYS.test(part));
 }
 
 /** JSON's scalars are YAML too. A YAML library would take most of a first run's time. */

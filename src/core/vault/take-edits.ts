@@ -11,6 +11,7 @@ import { ensureNamedProject } from '../projects/identify.ts';
 import { type ProjectFields, toProjectFields } from '../projects/projects.ts';
 import { loadTombstones } from '../store/tombstones.ts';
 import type { Edit, Edits } from './find-edits.ts';
+import { dropPurgedCopies, keepIfLost } from './keep.ts';
 import { type Mirror, reportProblem, tryFile } from './mirror.ts';
 import { folderOf, foldName, GLOBAL, Labels, toTitle } from './names.ts';
 import { type Editable, toEditable, toPrints } from './note.ts';
@@ -23,6 +24,7 @@ const EDITS_PER_TRANSACTION = 200;
 export function takeEdits(mirror: Mirror, { edits, deleted, strays }: Edits): number | null {
   const run = new Run(mirror.app, 'vault');
   const tombstones = loadTombstones(mirror.app.db);
+  dropPurgedCopies(mirror, tombstones);
   const isPurged = (uid: string | undefined): boolean => tombstones.purgedAt('memory', uid ?? '') !== undefined;
   // Later on, the same text in a new note is the user's wish to have it back.
   const { isUnscrubbed } = readVaultState(mirror.app.db);
@@ -78,6 +80,7 @@ function takeEdit(mirror: Mirror, run: Run, edit: Edit): void {
   const memory = uid ? findMemoryByUid(db, uid) : undefined;
   const undone = uid && !memory ? readChanges(db, { uid }).at(-1)?.before : undefined;
   if (undone && toEditable(undone, GLOBAL).content === note.content) {
+    keepIfLost(mirror, path, mirror.folder.read(path), undefined, undone.source.kind === 'user');
     discardNote(mirror, path);
     return;
   }

@@ -3,9 +3,10 @@ import { findEntities } from '../graph/entities.ts';
 import type { Memory } from '../memories/memory.ts';
 import { findMemoryByUid } from '../memories/read.ts';
 import { IN_LIST } from '../purge/select.ts';
+import { keepIfLost } from './keep.ts';
 import { type Mirror, tryFile } from './mirror.ts';
 import { createNamer, folderOf, foldName, NOTES, PAGE_FOLDERS, toLink, toSafeName, toTitle } from './names.ts';
-import { type Links, renderNote, toEditable, toPrints } from './note.ts';
+import { type Links, listUserProperties, renderNote, toEditable, toPrints } from './note.ts';
 import { dropRecord, findRecord, markUnwritten, type NoteRecord, saveRecord } from './records.ts';
 import type { VaultState } from './state.ts';
 
@@ -133,10 +134,11 @@ function writeNote(
     !held.has(uid) &&
     (!old || folder.stamp(old) === record.stamp) &&
     tryFile(mirror, old ?? path ?? '', () => {
-      if (!path) return old ? folder.remove(old) : undefined;
-      if (!old) return folder.create(path, renderNote(memory, label, links));
+      if (!old) return path ? folder.create(path, renderNote(memory, label, links)) : undefined;
       const earlier = folder.read(old);
-      const text = renderNote(memory, label, links, earlier);
+      const text = path ? renderNote(memory, label, links, earlier) : undefined;
+      keepIfLost(mirror, old, earlier, text, record.isNamed || listUserProperties(earlier ?? '').length > 0);
+      if (!path || text === undefined) return folder.remove(old);
       if (text !== earlier) folder.replace(old, text);
       if (path !== old) folder.move(old, path);
     });
