@@ -3,6 +3,7 @@ import { chmodSync, existsSync, readFileSync, renameSync, rmSync } from 'node:fs
 import { createServer } from 'node:http';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { assistant, bash, writeMemoryFile, writeSession } from '../helpers/claude.js';
+import { createHome } from '../helpers/home.js';
 import { createMachines, describeStore, listAll } from '../helpers/machines.js';
 
 vi.setConfig({ testTimeout: 90_000 });
