@@ -74,6 +74,18 @@ test('a secret is removed whatever stands around it, and redacting twice changes
   );
 });
 
+test('a huge output is cut without letting a private span out', () => {
+  const home = createHome();
+  const filler = 'a "log" line \\ 日志\n'.repeat(120_000);
+  writeSession(home, [
+    bash('cat a', `${filler}<private>${filler}hiddenplan</private> end`),
+    bash('cat b', `${filler}${filler}${API_KEY} tail`),
+  ]);
+  expect(home.json(['ingest'])).toMatchObject({ actions: 2, skipped: [] });
+  expect([...home.storeFilesWith('hiddenplan'), ...home.storeFilesWith(API_KEY)]).toEqual([]);
+  expect(home.search('tail')).toHaveLength(1);
+});
+
 test('no route writes or prints a secret, and the words around it stay searchable', () => {
   const home = createHome();
   const text = (word) => `${word} ${API_KEY} 数据库密码：${PASSWORD}，请保密 <private>hiddenplan</private>`;

@@ -53,6 +53,7 @@ export default function define(command: Command, cli: Cli): void {
       }
       const app = await cli.openFresh();
       if (options.batch) return searchEach(app, await readRequests(words), options);
+      app.db.shrinkCache();
       const result = await search(app, toRequest(app, words.join(' '), options));
       const answer = options.summarize
         ? await (await import('../../core/llm/summarise-hits.ts')).summariseHits(app, result.query, result.hits)

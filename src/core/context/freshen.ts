@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import type { App } from '../app.ts';
-import { findChanges } from '../ingest/changes.ts';
+import { findChanges, statFile } from '../ingest/changes.ts';
 import { findSources, ingest } from '../ingest/ingest.ts';
+import { isIngestRunning } from '../ingest/read-transcripts.ts';
 import { READERS } from '../ingest/readers.ts';
 import { findScope, refreshProject } from '../ingest/refresh.ts';
 import { isLockError } from '../store/db.ts';
@@ -19,24 +20,28 @@ const NEWEST_FILES = 3;
 
 /**
  * Reads what is new in a project before its context is built. A refresh goes oldest first, so where it runs out
- * of time the newest transcripts get a turn of their own: else an old session would pass for the last one.
+ * of time or leaves the work to a running ingest, the newest transcripts get a turn of their own: else an old session would pass for the last one.
  */
 export async function freshen(app: App, folder: string): Promise<Freshness> {
   const startedAt = app.env.now();
   const problem = await refreshProject(app, folder, USUAL_LIMIT_MS);
-  if (problem || app.env.now() - startedAt < USUAL_LIMIT_MS) return { problem, isBehind: false };
+  const isCaughtUp = app.env.now() - startedAt < USUAL_LIMIT_MS && !problem && !isIngestRunning(app);
+  if (problem || isCaughtUp) return { problem, isBehind: false };
   const deadline = app.env.now() + CATCH_UP_LIMIT_MS;
   const { transcripts, memories } = findSources(app, READERS, findScope(app, folder));
-  const listUnread = (): { path: string; agent: string; modifiedAt: number }[] =>
-    [...transcripts].flatMap(([reader, folders]) =>
-      folders.flatMap(
-        (source) => findChanges(app.db, reader, source)?.files.map((file) => ({ ...file, agent: reader.agent })) ?? [],
-      ),
-    );
-  const newest = listUnread()
+  const sources = [...transcripts].flatMap(([reader, folders]) => folders.map((source) => ({ reader, source })));
+  const listUnread = (): string[] =>
+    sources.flatMap(({ reader, source }) => findChanges(app.db, reader, source)?.files.map(({ path }) => path) ?? []);
+  const unread = new Set(listUnread());
+  const newest = sources
+    .flatMap(({ reader, source }) =>
+      source.transcripts.map((name) => ({ path: join(source.path, name), agent: reader.agent })),
+    )
     .filter(({ path }) => !/[/\\]agent-[^/\\]*$/.test(path))
+    .map((file) => ({ ...file, modifiedAt: statFile(file.path)?.mtimeMs ?? 0 }))
     .sort((a, b) => b.modifiedAt - a.modifiedAt)
-    .slice(0, NEWEST_FILES);
+    .slice(0, NEWEST_FILES)
+    .filter(({ path }) => unread.has(path));
   const notes = memories.flatMap(({ path, files: [first], parse }) => (first && !parse ? join(path, first) : []));
   try {
     await app.db.withoutWaiting(async () => {

@@ -6,6 +6,7 @@ import { hashQuickly } from '../hash.ts';
 import { type JsonObject, parseObject } from '../json.ts';
 import { LIMITS } from '../limits.ts';
 import type { Cursor, TranscriptEvent } from './reader.ts';
+import { thinLine } from './thin-line.ts';
 
 const CHUNK_BYTES = 2 ** 20;
 const CHECKED_BYTES = 256;
@@ -42,7 +43,7 @@ export function* readJsonLines(
     for (const { bytes, end, isFinished } of readLines(file, cursor.offset ?? 0)) {
       const line = (cursor.line ?? 0) + 1;
       if (line === 1 && bytes && detectUtf16(bytes)) throw new AmlError('It is saved as UTF-16.', 'Save it as UTF-8.');
-      const text = bytes && decodeLine(bytes).trim();
+      const text = bytes && decodeLine(thinLine(bytes)).trim();
       const record = text && parseObject(text);
       if (record) yield* translate(record, line);
       else if (text !== '') yield { type: 'skip', line, reason: explainSkip(text, isFinished) };

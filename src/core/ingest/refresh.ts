@@ -5,6 +5,7 @@ import { inspectFolder } from '../projects/place.ts';
 import { listProjectFolders } from '../projects/projects.ts';
 import { explainStoreError, isLockError } from '../store/db.ts';
 import { ingest } from './ingest.ts';
+import { isIngestRunning } from './read-transcripts.ts';
 import type { ProjectScope } from './reader.ts';
 
 const TIME_LIMIT_MS = 300;
@@ -19,6 +20,7 @@ export async function refreshProject(
   timeLimitMs = TIME_LIMIT_MS,
 ): Promise<Error | undefined> {
   try {
+    if (isIngestRunning(app)) return undefined;
     await app.db.withoutWaiting(() =>
       ingest(app, { scope: findScope(app, folder), deadline: app.env.now() + timeLimitMs }),
     );

@@ -68,6 +68,11 @@ export class Db {
     }
   }
 
+  /** For a process that reads each page once: filling a large cache costs it a tenth of its time. */
+  shrinkCache(): void {
+    this.sqlite.pragma('cache_size = -1500');
+  }
+
   close(): void {
     this.sqlite.close();
   }
