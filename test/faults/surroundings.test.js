@@ -69,11 +69,11 @@ test('on a fresh store, an ingest, a consolidation, ten writes and ten searches 
 test('twenty rounds of ingest, consolidate and wrap, some ended by signals, leave no process and no lock', async () => {
   const home = createHome();
   const cwd = home.repository('shop');
-  addStub(home, 'claude', 'echo started; [ "$1" = wait ] && exec sleep 60; exit 0');
+  addStub(home, 'claude', 'echo started; [ -n "$WAIT" ] && exec sleep 60; exit 0');
   for (let round = 0; round < 20; round++) {
     const signal = [undefined, 'SIGTERM', 'SIGHUP'][round % 3];
     writeSession(home, [`Fix bug number ${round}`], { cwd });
-    const wrapped = home.start(['--db', home.db, 'wrap', 'claude', signal ? 'wait' : 'go'], { cwd });
+    const wrapped = home.start(['--db', home.db, 'wrap', 'claude'], { cwd, env: { WAIT: signal ?? '' } });
     if (signal) wrapped.child.stdout.once('data', () => wrapped.child.kill(signal));
     const others = await Promise.all(
       ['ingest', 'consolidate'].map((command) => home.start(['--db', home.db, command])),

@@ -12,7 +12,7 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const AML = join(ROOT, 'dist', 'aml.cjs');
@@ -20,7 +20,8 @@ export const AML = join(ROOT, 'dist', 'aml.cjs');
 /** A scratch HOME that is removed when the test ends. Nothing of the real environment reaches aml through it. */
 export function createHome(name = 'home') {
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'aml-test-')));
-  onTestFinished(() => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
+  // A process that is just ending may still write there, so the whole removal is tried again.
+  onTestFinished(() => vi.waitFor(() => rmSync(scratch, { recursive: true, force: true }), { timeout: 20_000 }));
   return new Home(join(scratch, name));
 }
 
