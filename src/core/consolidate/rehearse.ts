@@ -2,7 +2,7 @@ import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { openApp } from '../app.ts';
 import { type Environment, findPaths } from '../environment.ts';
-import { openDb } from '../store/db.ts';
+import { openDb } from '../store/open.ts';
 import { type Consolidation, consolidate } from './consolidate.ts';
 
 /** What a run would do, found by really doing it to a temporary copy of the store. */

@@ -20,13 +20,14 @@ const NEWEST_FILES = 3;
 
 /**
  * Reads what is new in a project before its context is built. A refresh goes oldest first, so where it runs out
- * of time or leaves the work to a running ingest, the newest transcripts get a turn of their own: else an old session would pass for the last one.
+ * of time or leaves the work to a running ingest, the newest transcripts get a turn of their own:
+ * else an old session would pass for the last one.
  */
 export async function freshen(app: App, folder: string): Promise<Freshness> {
   const startedAt = app.env.now();
   const problem = await refreshProject(app, folder, USUAL_LIMIT_MS);
-  const isCaughtUp = app.env.now() - startedAt < USUAL_LIMIT_MS && !problem && !isIngestRunning(app);
-  if (problem || isCaughtUp) return { problem, isBehind: false };
+  if (problem) return { problem, isBehind: false };
+  if (app.env.now() - startedAt < USUAL_LIMIT_MS && !isIngestRunning(app)) return { isBehind: false };
   const deadline = app.env.now() + CATCH_UP_LIMIT_MS;
   const { transcripts, memories } = findSources(app, READERS, findScope(app, folder));
   const sources = [...transcripts].flatMap(([reader, folders]) => folders.map((source) => ({ reader, source })));

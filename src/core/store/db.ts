@@ -114,5 +114,3 @@ export function explainStoreError(cause: unknown, { db }: Paths): AmlError | und
   }
   return undefined;
 }
-
-export { openDb } from './open.ts';
