@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { KNOWN_MODELS } from '../../core/embed/catalogue.ts';
-import { countVectors } from '../../core/search/derived.ts';
 import { countOf } from '../../core/text/shorten.ts';
 import type { EmbedReport } from '../../core/vectors/embed-store.ts';
+import { countVectors } from '../../core/vectors/vector-store.ts';
 import type { Cli } from '../cli.ts';
 import { describe, type JsonOption } from '../options.ts';
 import { printData } from '../output.ts';
@@ -28,7 +28,7 @@ export default function define(command: Command, cli: Cli): void {
         onDownload: (file, bytes, total) => bars.update(`Downloading ${file}`, bytes, total),
         onProgress: (done, total) => bars.update(`Embedding ${countOf(total, 'text')}`, done, total),
       }).finally(bars.clear);
-      printData(options, { ...report, vectors: countVectors(app) }, () => summarise(report));
+      printData(options, { ...report, vectors: countVectors(app.db) }, () => summarise(report));
     });
 }
 

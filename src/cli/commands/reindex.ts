@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { rebuildDerived } from '../../core/search/derived.ts';
 import { countOf } from '../../core/text/shorten.ts';
 import { rebuildIndex } from '../../core/text-index/reindex.ts';
+import { redrawSketches } from '../../core/vectors/vector-store.ts';
 import type { Cli } from '../cli.ts';
 import { describe, type JsonOption } from '../options.ts';
 import { printData } from '../output.ts';
@@ -11,7 +11,7 @@ export default function define(command: Command, cli: Cli): void {
     (options: JsonOption) => {
       const app = cli.open();
       const { memory: memories, message: messages, action: actions } = rebuildIndex(app);
-      rebuildDerived(app);
+      redrawSketches(app.db);
       printData(
         options,
         { memories, messages, actions },

@@ -1,5 +1,4 @@
 // Agent Memory Lite's nine tools, under its names and with its parameters and replies.
-
 import {
   archiveVisible,
   countVisible,
@@ -14,10 +13,10 @@ import { toExpiry, updateMemory } from '../../core/memories/edit.ts';
 import { listMemories } from '../../core/memories/read.ts';
 import type { StoreRequest } from '../../core/memories/store.ts';
 import { recordUse } from '../../core/memories/usage.ts';
-import { countVectors } from '../../core/search/derived.ts';
 import { MODES } from '../../core/search/search.ts';
 import { reindexRows } from '../../core/text-index/reindex.ts';
 import { parseMoment } from '../../core/time.ts';
+import { countVectors } from '../../core/vectors/vector-store.ts';
 import { toHitRows, toListedRow, toWholeRow } from './rows.ts';
 import { z } from './sdk.library.ts';
 import { type Call, defineTool, field, REPLY_CHARACTERS, type Tool, toOwner } from './tool.ts';
@@ -169,7 +168,7 @@ export const MEMORY_TOOLS: Tool[] = [
     effect: 'read',
     input: { project: field.scope },
     run(call) {
-      const vectors = countVectors(call.app);
+      const vectors = countVectors(call.app.db);
       return { ...countVisible(call), vectors, vector_enabled: vectors > 0 };
     },
   }),

@@ -5,8 +5,8 @@ import type { IngestReport } from '../ingest/reader.ts';
 import { Llm } from '../llm/llm.ts';
 import { writeLog } from '../log.ts';
 import { finishPurge } from '../purge/purge.ts';
-import { embedMissing } from '../search/derived.ts';
 import { syncIfSet, updateVault } from '../sharing/share.ts';
+import { takeLock } from '../store/lock.ts';
 import { writeMark } from '../store/marks.ts';
 import { toIso } from '../time.ts';
 import { digestSessions, listUndigested } from './digest.ts';
@@ -20,7 +20,6 @@ import { archiveExpired } from './lifecycle/expiry.ts';
 import { listStale } from './lifecycle/missing-files.ts';
 import { thinActions } from './lifecycle/retention.ts';
 import { listFaded } from './lifecycle/strength.ts';
-import { takeUpkeepLock } from './lock.ts';
 import { Pass, type ReportedChange } from './pass.ts';
 import { learnLessons, learnRecipes } from './procedures/learn.ts';
 import { learnSkills } from './procedures/learn-skills.ts';
@@ -53,7 +52,7 @@ const FADED_CONSIDERED = 500;
 
 /** One whole run. Gives undefined, having done nothing, if another is under way. Each step is safe to cut short. */
 export async function consolidate(app: App, options: ConsolidateOptions = {}): Promise<Consolidation | undefined> {
-  const release = takeUpkeepLock(app, 0);
+  const release = takeLock(app, 'upkeep', 0);
   if (!release) return undefined;
   const result = await runSteps(app, options).finally(release);
   const warnings = options.isRehearsal ? [] : await syncIfSet(app);
@@ -129,4 +128,8 @@ function reviseMemories(pass: Pass): string[] {
   }
   withdrawOvertaken(pass);
   return relieveCrowds(pass);
+}
+
+async function embedMissing(app: App): Promise<void> {
+  if (app.mayEmbed) await (await import('../vectors/embed-store.ts')).catchUp(app);
 }

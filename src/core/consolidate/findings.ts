@@ -1,6 +1,7 @@
 import type { Source } from '../memories/memory.ts';
 import { PROJECT_COLUMNS, type ProjectFields } from '../projects/projects.ts';
 import type { Db } from '../store/db.ts';
+import { IN_LIST } from '../store/db.ts';
 import type { StatementKind } from './statements/cue.ts';
 
 /** `recipe`: a command that tests, checks or builds the project. `inferred`: a fact that an LLM drew from typed words. */
@@ -40,7 +41,7 @@ export function readFindings(db: Db, kinds: readonly FindingKind[]): StoredFindi
     `SELECT kind, key, content, time, message, is_explicit AS isExplicit, agent, external_id AS session,
        project_id AS projectRow, ${PROJECT_COLUMNS}
      FROM findings JOIN sessions ON sessions.id = session_id LEFT JOIN projects ON projects.id = project_id
-     WHERE kind IN (SELECT value FROM json_each(?)) ORDER BY time DESC, findings.id DESC`,
+     WHERE kind ${IN_LIST} ORDER BY time DESC, findings.id DESC`,
     JSON.stringify(kinds),
   );
 }

@@ -2,6 +2,7 @@ import { listCorrectedIds } from '../consolidate/corrected.ts';
 import { type Memory, PROFILE_CATEGORY } from '../memories/memory.ts';
 import { selectMemories, toMemoryClause } from '../memories/read.ts';
 import { searchByKeywords } from '../search/search.ts';
+import { IN_LIST } from '../store/db.ts';
 import { toLocalDay } from '../time.ts';
 import type { Line, Section } from './budget.ts';
 import { quote, quoteMemory } from './quote.ts';
@@ -16,7 +17,7 @@ const IS_PROFILE = `category = '${PROFILE_CATEGORY}'`;
 const IS_LESSON = "(tier = 'procedural' OR category IN ('lesson', 'feedback', 'correction'))";
 /** An agent reads its own memory files by itself. */
 const IS_NEW_TO_AGENT = "NOT (source_kind = 'file' AND coalesce(source_agent = ?, 0))";
-const IS_UNCORRECTED = 'id NOT IN (SELECT value FROM json_each(?))';
+const IS_UNCORRECTED = `id NOT ${IN_LIST}`;
 const BY_WEIGHT = 'importance * confidence DESC, project_id IS NULL, created_at DESC, memories.id DESC';
 const BY_PROVEN_USE = `importance * confidence + min(uses, 10) * 0.03 DESC, ${BY_WEIGHT}`;
 

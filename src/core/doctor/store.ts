@@ -2,10 +2,10 @@ import { statSync } from 'node:fs';
 import type { App } from '../app.ts';
 import type { Environment, Paths } from '../environment.ts';
 import { AmlError } from '../errors.ts';
-import { rebuildDerived } from '../search/derived.ts';
 import { openDb } from '../store/open.ts';
 import { findDamage, listBackups, recoverStore } from '../store/recover.ts';
 import { isIndexWhole, rebuildIndex } from '../text-index/reindex.ts';
+import { redrawSketches } from '../vectors/vector-store.ts';
 import { FIX, type Finding } from './finding.ts';
 
 export function checkStore(
@@ -56,6 +56,6 @@ export function checkIndex(app: App, isDamaged: boolean, fix: boolean): Finding 
   if (!fix)
     return { check: 'index', status: 'fault', message: 'The search index does not match the store.', remedy: FIX };
   rebuildIndex(app);
-  rebuildDerived(app);
+  redrawSketches(app.db);
   return { check: 'index', status: 'fixed', message: 'Rebuilt the search index.' };
 }

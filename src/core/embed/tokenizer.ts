@@ -4,7 +4,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Tokenizer } from '@anush008/tokenizers';
 import { asObject, isObject, type JsonObject } from '../json.ts';
-import { openSqlite } from '../store/db.ts';
+import { IN_LIST, openSqlite } from '../store/db.ts';
 import { loadRuntime } from './runtime.ts';
 
 /** Cuts texts into the model's token ids. Nothing is padded. */
@@ -95,7 +95,7 @@ function selectPieces(folder: string, text: string): { json: string; ids: number
 
   const db = openSqlite(join(folder, PIECES_FILE), { readonly: true });
   const found = db.all<{ text: string; id: number; score: number }>(
-    'SELECT text, id, score FROM pieces WHERE text IN (SELECT value FROM json_each(?))',
+    `SELECT text, id, score FROM pieces WHERE text ${IN_LIST}`,
     JSON.stringify([...candidates]),
   );
   db.close();

@@ -1,6 +1,7 @@
 import type { App } from '../app.ts';
 import type { Run } from '../memories/journal.ts';
 import type { Db } from '../store/db.ts';
+import { IN_LIST } from '../store/db.ts';
 import { reindexRows } from '../text-index/reindex.ts';
 
 /** Makes a new session or proposal a part of the run. */
@@ -29,10 +30,10 @@ export function undoImport(app: App, runId: number): number {
     const sessions = rows.filter(({ kind, id, size }) => kind === 'session' && measure(db, id) <= size);
     const ids = JSON.stringify(sessions.map(({ id }) => id));
     for (const kind of ['message', 'action'] as const) {
-      const sql = `DELETE FROM ${kind}s WHERE session_id IN (SELECT value FROM json_each(?)) RETURNING id`;
+      const sql = `DELETE FROM ${kind}s WHERE session_id ${IN_LIST} RETURNING id`;
       reindexRows(app, kind, db.column(sql, ids));
     }
-    return db.run('DELETE FROM sessions WHERE id IN (SELECT value FROM json_each(?))', ids).changes;
+    return db.run(`DELETE FROM sessions WHERE id ${IN_LIST}`, ids).changes;
   });
 }
 

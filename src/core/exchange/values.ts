@@ -66,13 +66,3 @@ export function labelled(label: string, value: unknown): string | undefined {
   const text = asText(value)?.trim();
   return text ? `${label}: ${text}` : undefined;
 }
-
-export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Map<unknown, Item[]> {
-  const groups = new Map<unknown, Item[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item)) ?? [];
-    groups.set(keyOf(item), group);
-    group.push(item);
-  }
-  return groups;
-}

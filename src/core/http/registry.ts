@@ -1,8 +1,8 @@
 // Which server runs on a store. Its lock ends with its process, so the pid in a stale file is never trusted.
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import type { App } from '../app.ts';
-import { takeUpkeepLock } from '../consolidate/lock.ts';
 import { parseObject } from '../json.ts';
+import { takeLock } from '../store/lock.ts';
 
 export interface RunningServer {
   pid: number;
@@ -17,7 +17,7 @@ const findFile = ({ paths }: App): string => `${paths.db}.serve.json`;
 
 export function findServer(app: App): RunningServer | undefined {
   if (!existsSync(findFile(app))) return undefined;
-  const release = takeUpkeepLock(app, 0, LOCK);
+  const release = takeLock(app, LOCK, 0);
   release?.();
   if (release || !existsSync(findFile(app))) return undefined;
   const { pid, url } = parseObject(readFileSync(findFile(app), 'utf8')) ?? {};
@@ -28,7 +28,7 @@ export function findServer(app: App): RunningServer | undefined {
 export function registerServer(app: App, server: RunningServer): (() => void) | undefined {
   if (findServer(app)) return undefined;
   rmSync(findFile(app), { force: true });
-  const release = takeUpkeepLock(app, LOCK_WAIT_MS, LOCK);
+  const release = takeLock(app, LOCK, LOCK_WAIT_MS);
   if (!release) return undefined;
   writeFileSync(findFile(app), JSON.stringify(server), { mode: 0o600 });
   return () => {

@@ -1,5 +1,5 @@
 import type { App } from '../app.ts';
-import { explainStoreError } from '../store/db.ts';
+import { explainStoreError, IN_LIST } from '../store/db.ts';
 
 /**
  * Counts a real use: a memory was opened, or recalled for a prompt. Being listed or injected at start is none.
@@ -7,7 +7,7 @@ import { explainStoreError } from '../store/db.ts';
  */
 export async function recordUse({ db, env, paths }: App, ids: number[]): Promise<void> {
   if (ids.length === 0) return;
-  const sql = 'UPDATE memories SET uses = uses + 1, last_used_at = ? WHERE id IN (SELECT value FROM json_each(?))';
+  const sql = `UPDATE memories SET uses = uses + 1, last_used_at = ? WHERE id ${IN_LIST}`;
   try {
     await db.withoutWaiting(() => db.run(sql, env.now(), JSON.stringify(ids)));
   } catch (error) {

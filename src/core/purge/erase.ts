@@ -2,10 +2,11 @@ import type { App } from '../app.ts';
 import { TITLE_RANK, type Todo } from '../history/history.ts';
 import { cleanTitle } from '../ingest/clean.ts';
 import type { Db } from '../store/db.ts';
+import { IN_LIST } from '../store/db.ts';
 import { readMark, writeMark } from '../store/marks.ts';
 import { addTombstone, HISTORY_FLOOR_MARK, type TombstoneKind } from '../store/tombstones.ts';
 import { removeFromIndex } from '../text-index/write-index.ts';
-import { holdsAny, IN_LIST, listVersions, lookFor, type PurgeTarget, type Selection } from './select.ts';
+import { holdsAny, listVersions, lookFor, type PurgeTarget, type Selection } from './select.ts';
 
 /** Deletes the selected rows and all that refers to them, and leaves tombstones. Call it in a write transaction. */
 export function eraseSelection(app: App, target: PurgeTarget, selection: Selection): void {

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import type { App } from '../app.ts';
 import { isInside } from '../files/folders.ts';
 import { decodeText, detectEncoding } from '../files/read-text.ts';
-import { holdsAny, IN_LIST, type Selection } from './select.ts';
+import { IN_LIST } from '../store/db.ts';
+import { holdsAny, type Selection } from './select.ts';
 
 const LARGEST_SEARCHED_BYTES = 256 * 2 ** 20;
 

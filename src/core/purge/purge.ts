@@ -1,20 +1,20 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { App } from '../app.ts';
-import { takeUpkeepLock } from '../consolidate/lock.ts';
 import { AmlError, errorCode, UsageError } from '../errors.ts';
 import { listFolder } from '../files/folders.ts';
 import type { Memory } from '../memories/memory.ts';
 import { selectMemories } from '../memories/read.ts';
-import { rebuildDerived } from '../search/derived.ts';
 import { purgeCopies } from '../sharing/purge-copies.ts';
-import { type Db, openSqlite } from '../store/db.ts';
+import { type Db, IN_LIST, openSqlite } from '../store/db.ts';
+import { takeLock } from '../store/lock.ts';
 import { readMark, writeMark } from '../store/marks.ts';
 import { vacuumStore } from '../store/vacuum.ts';
 import { foldForComparing } from '../text/normalize.ts';
+import { redrawSketches } from '../vectors/vector-store.ts';
 import { eraseSelection } from './erase.ts';
 import { listSourceFiles, scrubHomeFiles } from './files.ts';
-import { IN_LIST, listVersions, lookFor, type PurgeTarget, type Selection, selectTarget } from './select.ts';
+import { listVersions, lookFor, type PurgeTarget, type Selection, selectTarget } from './select.ts';
 
 export type { PurgeTarget };
 
@@ -53,7 +53,7 @@ export function previewPurge({ db }: App, target: PurgeTarget): PurgePreview {
 /** Removes the target from the store, its journal, indexes and backups, and bars its return. It cannot be undone. */
 export function purge(app: App, target: PurgeTarget): PurgeReport {
   const { db } = app;
-  const release = takeUpkeepLock(app, LOCK_WAIT_MS);
+  const release = takeLock(app, 'upkeep', LOCK_WAIT_MS);
   if (!release) throw new AmlError('A consolidation is still running.', 'Nothing was purged; try again when it ends.');
   try {
     // The store comes last: while it has the target, a purge that was cut short can be given again.
@@ -93,7 +93,7 @@ export function finishPurge(app: App): boolean {
 }
 
 function wipe(app: App): void {
-  rebuildDerived(app);
+  redrawSketches(app.db);
   vacuumStore(app);
 }
 

@@ -1,4 +1,5 @@
 import type { Db } from '../store/db.ts';
+import { IN_LIST } from '../store/db.ts';
 import { foldForComparing } from '../text/normalize.ts';
 
 /** Named in terms that hold in every copy of the store: uids and the agents' own ids. */
@@ -26,8 +27,6 @@ export interface Selection {
 
 /** A shorter memory, such as "pnpm", occurs in much that has nothing to do with it. In bytes, so four Han characters. */
 const SHORTEST_QUOTE_BYTES = 12;
-
-export const IN_LIST = 'IN (SELECT value FROM json_each(?))';
 
 /** Every version of every memory as JSON, under the columns `uid` and `version`. */
 const VERSIONS = `(SELECT memory_uid AS uid, before AS version FROM changes WHERE before IS NOT NULL

@@ -1,5 +1,6 @@
 // The last word on the order, after each candidate has been scored by itself.
 import type { App } from '../app.ts';
+import { IN_LIST } from '../store/db.ts';
 import type { Candidate } from './candidates.ts';
 import type { Weights } from './weights.ts';
 
@@ -56,7 +57,7 @@ export function demoteSuperseded({ db }: App, candidates: Candidate[]): void {
   const links = db.all<{ message: number; successor: number }>(
     `WITH RECURSIVE chain (message, hash, successor) AS (
        SELECT messages.id, content_hash, superseded_by FROM memories JOIN messages ON external_id = source_message
-       WHERE state = 'superseded' AND messages.id IN (SELECT value FROM json_each(?))
+       WHERE state = 'superseded' AND messages.id ${IN_LIST}
        UNION SELECT message, hash, superseded_by FROM chain JOIN memories ON id = successor WHERE state = 'superseded'
      )
      SELECT message, successor FROM chain JOIN memories ON id = successor WHERE state = 'active' AND content_hash != hash`,

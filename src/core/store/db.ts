@@ -3,6 +3,9 @@ import Database from 'better-sqlite3';
 import type { Paths } from '../environment.ts';
 import { AmlError, errorCode } from '../errors.ts';
 
+/** SQL that takes a list of any length as one JSON parameter. */
+export const IN_LIST = 'IN (SELECT value FROM json_each(?))';
+
 /** A connection that prepares each statement once. Parameters are positional, or one object of named ones. */
 export class Db {
   readonly sqlite: Database.Database;

@@ -1,5 +1,5 @@
 import type { App } from '../app.ts';
-import { countVectors } from '../search/derived.ts';
+import { countVectors } from '../vectors/vector-store.ts';
 
 export interface Stats {
   memories: number;
@@ -27,7 +27,7 @@ export function readStats(app: App): Stats {
     messages: count('SELECT count(*) FROM messages'),
     actions: count('SELECT count(*) FROM actions'),
     projects: count('SELECT count(*) FROM projects'),
-    vectors: countVectors(app),
+    vectors: countVectors(app.db),
     bytes: measureStore(app),
     categories: tally('category', "memories WHERE state = 'active'"),
     states,

@@ -7,6 +7,7 @@ import { type Change, readChanges } from '../memories/log.ts';
 import type { Memory, Source } from '../memories/memory.ts';
 import { findMemoryByUid } from '../memories/read.ts';
 import type { Db } from '../store/db.ts';
+import { IN_LIST } from '../store/db.ts';
 import { loadTombstones } from '../store/tombstones.ts';
 import { toIso } from '../time.ts';
 import {
@@ -153,7 +154,7 @@ function shareSource({ kind, agent, file, session, message, key }: Source): Sour
 /** Has these memories, or all, sent whole at the next push. */
 export function markUnsent(db: Db, uids?: string[]): void {
   const sql = "UPDATE sync_memories SET unsent = '[]' WHERE unsent IS NULL";
-  if (uids) db.run(`${sql} AND uid IN (SELECT value FROM json_each(?))`, JSON.stringify(uids));
+  if (uids) db.run(`${sql} AND uid ${IN_LIST}`, JSON.stringify(uids));
   else db.run(sql);
 }
 

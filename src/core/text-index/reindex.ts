@@ -1,4 +1,5 @@
 import type { App } from '../app.ts';
+import { IN_LIST } from '../store/db.ts';
 import { FactTable, VOICE } from './facts.ts';
 import { readTotals } from './postings.ts';
 import { analyseText, ENTRY_KINDS, type EntryKind } from './terms.ts';
@@ -30,7 +31,7 @@ export function reindexRows(app: App, kind: EntryKind, ids: number[]): void {
   for (let start = 0; start < ids.length; start += ROWS_AT_ONCE) {
     const some = ids.slice(start, start + ROWS_AT_ONCE);
     const entries = new Map<number, IndexEntry | null>(some.map((id) => [id, null]));
-    const sql = `${SOURCES[kind]} WHERE id IN (SELECT value FROM json_each(?))`;
+    const sql = `${SOURCES[kind]} WHERE id ${IN_LIST}`;
     for (const { id, session, project_id, time, voice, text } of app.db.all<SourceRow>(sql, JSON.stringify(some))) {
       entries.set(id, {
         ...analyseText(text, app.segmenter),

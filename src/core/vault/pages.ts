@@ -1,6 +1,6 @@
 // The pages that aml writes for reading: indexes, session summaries and entities.
 import { UsageError } from '../errors.ts';
-import { groupBy } from '../exchange/values.ts';
+import { groupBy } from '../group.ts';
 import { hashText } from '../hash.ts';
 import type { StoredSession } from '../history/history.ts';
 import { selectSessions } from '../history/sessions.ts';

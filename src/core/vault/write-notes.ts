@@ -1,8 +1,8 @@
-import { groupBy } from '../exchange/values.ts';
 import { findEntities } from '../graph/entities.ts';
+import { groupBy } from '../group.ts';
 import type { Memory } from '../memories/memory.ts';
 import { findMemoryByUid } from '../memories/read.ts';
-import { IN_LIST } from '../purge/select.ts';
+import { IN_LIST } from '../store/db.ts';
 import { keepIfLost } from './keep.ts';
 import { type Mirror, tryFile } from './mirror.ts';
 import { createNamer, folderOf, foldName, NOTES, PAGE_FOLDERS, toLink, toSafeName, toTitle } from './names.ts';

@@ -1,6 +1,7 @@
 import { chunkText, type Speaker } from '../embed/chunk.ts';
 import { dot, type Embedder } from '../embed/embedder.ts';
 import type { Db } from '../store/db.ts';
+import { IN_LIST } from '../store/db.ts';
 import { type EmbeddedText, redrawSketches, type VectorKind, type VectorSpace, writeVectors } from './vector-store.ts';
 
 export type EmbedProgress = (done: number, total: number) => void;
@@ -49,7 +50,7 @@ export async function embedEntries(
   kind: VectorKind,
   ids: number[],
 ): Promise<EmbeddedText[]> {
-  const sql = `${TEXTS[kind]} WHERE id IN (SELECT value FROM json_each(?))`;
+  const sql = `${TEXTS[kind]} WHERE id ${IN_LIST}`;
   const rows = db.all<{ id: number; text: string; speaker: Speaker }>(sql, JSON.stringify(ids));
   const chunked = rows.map(({ id, text, speaker }) => ({ id, text, chunks: chunkText(text, speaker) }));
   const distinct = [...new Set(chunked.flatMap(({ chunks }) => chunks))];

@@ -46,6 +46,7 @@ export async function embedStore(app: App, options: EmbedOptions = {}): Promise<
   });
 }
 
+/** Embeds what has no vector yet, where a model is ready. It downloads nothing, and never changes the store’s model. */
 export async function catchUp(app: App): Promise<void> {
   redrawSketches(app.db);
   const model = findReadyModel(app);

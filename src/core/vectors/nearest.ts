@@ -1,4 +1,5 @@
 import type { Db } from '../store/db.ts';
+import { IN_LIST } from '../store/db.ts';
 import { BLOCK_SIZE } from '../store/schema/vectors.ts';
 import { compareWithStored } from './codec.ts';
 import { Shortlist } from './shortlist.ts';
@@ -62,7 +63,7 @@ function openSketches(db: Db): (block: number) => Buffer | null {
 
 /** Entries that have no vector yet are left out. */
 export function compareEntries(db: Db, kind: VectorKind, query: Float32Array, ids: number[]): Cosines {
-  const sql = `SELECT id, data FROM ${kind}_vectors WHERE id IN (SELECT value FROM json_each(?))`;
+  const sql = `SELECT id, data FROM ${kind}_vectors WHERE id ${IN_LIST}`;
   const rows = db.all<{ id: number; data: Buffer }>(sql, JSON.stringify(ids));
   return new Map(rows.map(({ id, data }) => [id, compareWithStored(query, data)]));
 }

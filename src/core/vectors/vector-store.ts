@@ -1,6 +1,7 @@
 import { average } from '../embed/embedder.ts';
 import { AmlError } from '../errors.ts';
 import type { Db } from '../store/db.ts';
+import { IN_LIST } from '../store/db.ts';
 import { readMark, writeMark } from '../store/marks.ts';
 import { BLOCK_SIZE } from '../store/schema/vectors.ts';
 import { decodeVectors, encodeVectors } from './codec.ts';
@@ -82,7 +83,7 @@ export function redrawSketches(db: Db): void {
 
 /** The mean of these messages' first vectors. */
 export function averageVectors(db: Db, { dimensions }: VectorSpace, ids: number[]): Float32Array {
-  const sql = 'SELECT data FROM message_vectors WHERE id IN (SELECT value FROM json_each(?))';
+  const sql = `SELECT data FROM message_vectors WHERE id ${IN_LIST}`;
   const vectors = db
     .column<Buffer>(sql, JSON.stringify(ids))
     .flatMap((data) => decodeVectors(data, dimensions)[0] ?? []);
@@ -93,4 +94,9 @@ export function averageVectors(db: Db, { dimensions }: VectorSpace, ids: number[
 export function countEmbedded(db: Db, kind: VectorKind): number {
   const sql = kind === 'memory' ? 'SELECT count(*) FROM memory_vectors' : 'SELECT total(messages) FROM vector_blocks';
   return db.value<number>(sql) ?? 0;
+}
+
+/** How many memories and messages have vectors. */
+export function countVectors(db: Db): number {
+  return countEmbedded(db, 'memory') + countEmbedded(db, 'message');
 }

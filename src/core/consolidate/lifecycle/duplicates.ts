@@ -3,6 +3,7 @@ import { hashText } from '../../hash.ts';
 import { type Memory, PROFILE_CATEGORY, SOURCE_KINDS } from '../../memories/memory.ts';
 import { selectMemories } from '../../memories/read.ts';
 import { replaceMemories } from '../../memories/replace.ts';
+import { IN_LIST } from '../../store/db.ts';
 import type { Pass } from '../pass.ts';
 
 /** Each group of active memories with one text in one project, the one to keep first. */
@@ -13,11 +14,7 @@ export function listExactDuplicates({ db, env }: App): [Memory, ...Memory[]][] {
     env.now(),
   );
   return groups.map(
-    (ids) =>
-      selectMemories(db, 'memories.id IN (SELECT value FROM json_each(?))', ids).sort(byClaimToStay) as [
-        Memory,
-        ...Memory[],
-      ],
+    (ids) => selectMemories(db, `memories.id ${IN_LIST}`, ids).sort(byClaimToStay) as [Memory, ...Memory[]],
   );
 }
 

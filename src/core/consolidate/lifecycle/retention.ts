@@ -1,3 +1,4 @@
+import { IN_LIST } from '../../store/db.ts';
 import { removeFromIndex } from '../../text-index/write-index.ts';
 import { DAY } from '../../time.ts';
 import type { Pass } from '../pass.ts';
@@ -22,10 +23,7 @@ export function thinActions(pass: Pass): number {
     count += ids.length;
   });
   if (due.length > 0) {
-    db.run(
-      'UPDATE digests SET is_thinned = 1 WHERE session_id IN (SELECT value FROM json_each(?))',
-      JSON.stringify(due),
-    );
+    db.run(`UPDATE digests SET is_thinned = 1 WHERE session_id ${IN_LIST}`, JSON.stringify(due));
   }
   return count;
 }

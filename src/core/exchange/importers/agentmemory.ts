@@ -1,4 +1,5 @@
 import { resolvePath } from '../../environment.ts';
+import { groupBy } from '../../group.ts';
 import { hashText } from '../../hash.ts';
 import { asObject, asObjects, asText, type JsonObject } from '../../json.ts';
 import { toIso } from '../../time.ts';
@@ -6,7 +7,7 @@ import { observationToEntry, TOP_STRENGTH, toCategory, toTags } from '../agentme
 import type { Importer } from '../importer.ts';
 import type { EntryRecord, ImportRecord, MemoryRecord, ProjectReference, SessionRecord } from '../records.ts';
 import { readJson } from '../source.ts';
-import { asIso, asList, asNumber, asProject, asShare, groupBy, joinLines, labelled } from '../values.ts';
+import { asIso, asList, asNumber, asProject, asShare, joinLines, labelled } from '../values.ts';
 
 type Fields = Omit<MemoryRecord, 'type'>;
 

@@ -1,11 +1,12 @@
 import { join } from 'node:path';
 import { folderFromVariable } from '../../environment.ts';
+import { groupBy } from '../../group.ts';
 import { asText, type JsonObject } from '../../json.ts';
 import type { Db } from '../../store/db.ts';
 import { readForeignDb, readTable } from '../foreign-db.ts';
 import { hasColumns, type Importer } from '../importer.ts';
 import type { EntryRecord, ImportRecord, MemoryRecord, ProjectReference, SessionRecord } from '../records.ts';
-import { asIso, asList, groupBy, joinLines, labelled } from '../values.ts';
+import { asIso, asList, joinLines, labelled } from '../values.ts';
 
 /** Most observations only record a step of the work. There are thousands, and they must not bury the rest. */
 const ROUTINE = { tier: 'episodic', importance: 0.3 } as const;

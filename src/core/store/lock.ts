@@ -1,12 +1,16 @@
 import { closeSync, existsSync, openSync } from 'node:fs';
 import type { App } from '../app.ts';
-import { isLockError, openSqlite } from '../store/db.ts';
+import { isLockError, openSqlite } from './db.ts';
 
 /**
- * The lock that consolidation and purge hold while they work. It is an SQLite lock on an empty file, so it ends with
+ * A lock for long work; consolidation and purge share `upkeep`. It is an SQLite lock on an empty file, so it ends with
  * its process however that ends. Gives the function that releases it, or undefined if it stayed taken for `waitMs`.
  */
-export function takeUpkeepLock({ paths }: App, waitMs: number, name = 'upkeep'): (() => void) | undefined {
+export function takeLock(
+  { paths }: App,
+  name: 'upkeep' | 'vault' | 'sync' | 'serve',
+  waitMs: number,
+): (() => void) | undefined {
   const file = `${paths.db}.${name}-lock`;
   // Closing any descriptor of a file drops the locks that this process has on it.
   if (!existsSync(file)) closeSync(openSync(file, 'a', 0o600));
