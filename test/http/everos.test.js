@@ -89,6 +89,21 @@ test('nothing crosses an app, a project or a user, and filters come before the l
   expect([page.total_count, ...page.episodes.map(({ session_id }) => session_id)]).toEqual([6, 'other-4', 'other-5']);
 });
 
+test('users who share a session each get only their own facts and profile', (context) => {
+  const { post, say } = start(context);
+  say('room', 'u1', 'From now on use pnpm for installs.');
+  say('room', 'u2', 'From now on use yarn for installs.');
+  for (const [user_id, own] of [
+    ['u1', 'pnpm'],
+    ['u2', 'yarn'],
+  ]) {
+    const { episodes, profiles } = post('search', { user_id, query: 'installs', include_profile: true }).body.data;
+    const told = JSON.stringify([episodes[0].atomic_facts.map(({ content }) => content), profiles[0].profile_data]);
+    expect([...new Set(told.match(/pnpm|yarn/g))]).toEqual([own]);
+    expect(post('get', { user_id, memory_type: 'profile' }).body.data.profiles).toEqual(profiles);
+  }
+});
+
 test('an error names its field', (context) => {
   const { post } = start(context);
   for (const [route, body, message] of [

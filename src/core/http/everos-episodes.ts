@@ -14,7 +14,7 @@ import { isStopTerm } from '../text/stop-words.ts';
 import { tokenize } from '../text/tokenize.ts';
 import { toIso } from '../time.ts';
 import { compileFilters } from './everos-filters.ts';
-import { type Conversation, EVEROS, listConversations, type Scope } from './everos-sessions.ts';
+import { type Conversation, EVEROS, listConversations, listTyped, type Scope } from './everos-sessions.ts';
 
 /** Exactly one of the two ids is set. */
 export interface Asking extends Scope {
@@ -37,7 +37,7 @@ export interface Getting extends Asking {
   sort_order: 'asc' | 'desc';
 }
 
-export const LISTS = {
+const LISTS = {
   episode: 'episodes',
   profile: 'profiles',
   agent_case: 'agent_cases',
@@ -62,10 +62,11 @@ function listMatching({ db }: App, asking: Asking): Conversation[] {
 
 export async function searchEpisodes(app: App, request: Searching): Promise<JsonObject> {
   const conversations = listMatching(app, request);
-  const isUser = request.user_id !== undefined;
+  const { user_id, query } = request;
+  const isUser = user_id !== undefined;
   const found = (await rankConversations(app, request, conversations)).map(({ conversation, score }) => {
     const messages = readMessages(app.db, conversation);
-    const facts = isUser && { atomic_facts: chooseFacts(app, messages, request.query, score) };
+    const facts = isUser && { atomic_facts: chooseFacts(app, listTyped(messages, user_id), query, score) };
     return { ...describe(app, request, conversation, messages), score, ...facts };
   });
   const profiles = isUser && request.include_profile ? buildProfiles(app, request, conversations) : [];
@@ -132,7 +133,7 @@ function describe({ db }: App, asking: Asking, conversation: Conversation, messa
 }
 
 /** Each fact's score is the episode's, by the share of the query's terms that it holds. */
-function chooseFacts({ segmenter }: App, messages: Message[], query: string, score: number): JsonObject[] {
+function chooseFacts({ segmenter }: App, typed: string[], query: string, score: number): JsonObject[] {
   const listTerms = (text: string): Set<string> => {
     const terms = new Set<string>();
     tokenize(text, segmenter, (term, kind) => kind === 'character' || isStopTerm(term) || terms.add(term));
@@ -148,8 +149,7 @@ function chooseFacts({ segmenter }: App, messages: Message[], query: string, sco
       .map((text) => ({ text, share: measure(text) }))
       .sort((a, b) => b.share - a.share)
       .slice(0, FACTS_PER_EPISODE);
-  const said = rank(messages.filter(({ role }) => role === 'user').map(({ text }) => text));
-  const facts = rank(said.flatMap(({ text }) => splitFacts(text)));
+  const facts = rank(rank(typed).flatMap(({ text }) => splitFacts(text)));
   return facts
     .filter(({ share }, index) => share > 0 || index === 0)
     .map(({ text, share }) => ({ id: hashText(text), content: text, score: Number((score * share).toFixed(3)) }));
@@ -170,7 +170,7 @@ function buildProfiles(
   conversations: Conversation[],
 ): JsonObject[] {
   const messages = conversations.slice(0, PROFILED_CONVERSATIONS).flatMap((one) => readMessages(db, one));
-  const stated = messages.flatMap(({ role, text }) => (role === 'user' ? extractStatements(text) : []));
+  const stated = listTyped(messages, user_id ?? '').flatMap((text) => extractStatements(text));
   const statements = [...new Set(stated.map(({ content }) => content))];
   if (statements.length === 0) return [];
   const profile_data = {

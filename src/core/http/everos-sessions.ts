@@ -3,6 +3,7 @@ import type { App } from '../app.ts';
 import { learnFromSession } from '../consolidate/learn-session.ts';
 import { asIso } from '../exchange/values.ts';
 import { hashText } from '../hash.ts';
+import type { Message } from '../history/history.ts';
 import { recordHistory } from '../ingest/history-writer.ts';
 import { keepTypedText } from '../ingest/machine-text.ts';
 import type { TranscriptEvent } from '../ingest/reader.ts';
@@ -40,6 +41,15 @@ function toSessionId({ app_id, project_id }: Scope, name: string): string {
   return `${redact(name)}@${hashText(JSON.stringify([app_id, project_id, name])).slice(0, 12)}`;
 }
 
+/** A message has no field for its sender, so its id ends with this. */
+const markSender = (sender: string): string => `-${hashText(sender).slice(0, 12)}`;
+
+/** What this user typed, in a conversation that may have several. */
+export function listTyped(messages: Message[], user: string): string[] {
+  const mark = markSender(user);
+  return messages.flatMap(({ role, message, text }) => (role === 'user' && message.endsWith(mark) ? text : []));
+}
+
 function findRow(db: Db, session: string): number | undefined {
   return db.value('SELECT id FROM sessions WHERE external_id = ? AND agent = ?', session, EVEROS);
 }
@@ -53,7 +63,7 @@ export function addTurns(app: App, scope: Scope, name: string, turns: Turn[]): v
     const time = Date.parse(asIso(timestamp) ?? '') || env.now();
     const key = JSON.stringify([session, sender_id, role, time, content]);
     seen.set(key, (seen.get(key) ?? 0) + 1);
-    const id = hashText(`${key}${seen.get(key)}`);
+    const id = hashText(`${key}${seen.get(key)}`) + markSender(sender_id);
     if (role !== 'tool')
       return [{ type: 'message', id, time, role, text: role === 'user' ? keepTypedText(content) : content }];
     return [
