@@ -170,6 +170,23 @@ test('a call sees this project and global memories, unless it asks for all', asy
   expect(home.json(['list']).map(({ id }) => id)).toEqual([3, 1]);
 });
 
+test.for([
+  ['delete_memories_by_category', { category: 'tool' }],
+  ['delete_all_memories', { confirm: true }],
+])('%s keeps pinned global memories unless the call names them', async ([tool, input]) => {
+  const home = createHome();
+  const shop = home.repository('shop');
+  home.storeAll([
+    { content: 'sign commits', category: 'tool', project: null, pinned: true },
+    { content: 'prefer rg', category: 'tool', project: null },
+    { content: 'deploy with make', category: 'tool', project: shop, pinned: true },
+  ]);
+  const { call } = await connectMcp(home, { cwd: 'shop', flags: ['--sinomem'] });
+  expect(await call(tool, input)).toMatchObject({ deleted: 2, note: expect.stringMatching(/Kept 1 pinned.*"global"/) });
+  expect(home.json(['list'])).toMatchObject([{ content: 'sign commits' }]);
+  expect(await call(tool, { ...input, project: 'global' })).toMatchObject({ deleted: 1 });
+});
+
 test('results are brief and bounded, and the whole is there on request', async () => {
   const home = createHome();
   const long = `needle ${'很长的部署说明。'.repeat(6000)}`;

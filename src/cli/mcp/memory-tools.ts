@@ -1,5 +1,6 @@
 // Agent Memory Lite's nine tools, under its names and with its parameters and replies.
 import {
+  archiveMatching,
   archiveVisible,
   countVisible,
   findVisible,
@@ -9,19 +10,19 @@ import {
   takeFitting,
   toSource,
 } from '../../core/exchange/client.ts';
+import type { JsonObject } from '../../core/json.ts';
 import { toExpiry, updateMemory } from '../../core/memories/edit.ts';
-import { listMemories } from '../../core/memories/read.ts';
+import { listMemories, type MemoryFilter } from '../../core/memories/read.ts';
 import type { StoreRequest } from '../../core/memories/store.ts';
 import { recordUse } from '../../core/memories/usage.ts';
 import { MODES } from '../../core/search/search.ts';
+import { countOf } from '../../core/text/shorten.ts';
 import { reindexRows } from '../../core/text-index/reindex.ts';
 import { parseMoment } from '../../core/time.ts';
 import { countVectors } from '../../core/vectors/vector-store.ts';
 import { toHitRows, toListedRow, toWholeRow } from './rows.ts';
 import { z } from './sdk.library.ts';
-import { type Call, defineTool, field, REPLY_CHARACTERS, type Tool, toOwner } from './tool.ts';
-
-export const UNDO_NOTE = 'Archived, not erased. The user can bring them back with: aml undo';
+import { ALL_PROJECTS, type Call, defineTool, field, GLOBAL, REPLY_CHARACTERS, type Tool, toOwner } from './tool.ts';
 
 export const NEW_MEMORY = {
   content: z.string(),
@@ -61,6 +62,17 @@ export function toPeriod(
     since: since ? parseMoment(since, now) : undefined,
     until: until ? parseMoment(until, now, 'end') : undefined,
   };
+}
+
+/** `named` is the call's own `project`. */
+export function archiveMany(call: Call, filter: MemoryFilter, named: string | undefined): JsonObject {
+  const { deleted, kept } = archiveMatching(call, filter, named === GLOBAL || named === ALL_PROJECTS);
+  const notes = [
+    deleted > 0 && 'Archived, not erased. The user can bring them back with: aml undo',
+    kept > 0 &&
+      `Kept ${countOf(kept, 'pinned global memory')}. If the user means those too, pass project: "${GLOBAL}".`,
+  ];
+  return { status: 'ok', deleted, note: notes.filter(Boolean).join('\n') || undefined };
 }
 
 export const storeMemoryTool = defineTool({
@@ -153,13 +165,7 @@ export const MEMORY_TOOLS: Tool[] = [
     description: 'Archive every memory of a category, of this project or global. Only when the user asks.',
     effect: 'change',
     input: { category: z.string().min(1), project: field.scope },
-    run(call, { category }) {
-      const deleted = archiveVisible(
-        call,
-        listVisible(call, { category }).map(({ id }) => id),
-      );
-      return { status: 'ok', deleted, note: deleted > 0 ? UNDO_NOTE : undefined };
-    },
+    run: (call, { category, project }) => archiveMany(call, { category }, project),
   }),
   listMemoriesTool,
   defineTool({

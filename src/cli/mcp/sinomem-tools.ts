@@ -1,10 +1,10 @@
 // The five tools that Agent Memory Lite gained when it became SinoMem.
 
 import { UsageError } from '../../core/errors.ts';
-import { archiveVisible, listVisible, searchVisible, storeAs } from '../../core/exchange/client.ts';
+import { countVisible, listVisible, searchVisible, storeAs } from '../../core/exchange/client.ts';
 import { archiveMemories } from '../../core/memories/edit.ts';
 import { vacuumStore } from '../../core/store/vacuum.ts';
-import { MEMORY_QUERY, NEW_MEMORY, toStoreRequest, UNDO_NOTE } from './memory-tools.ts';
+import { archiveMany, MEMORY_QUERY, NEW_MEMORY, toStoreRequest } from './memory-tools.ts';
 import { toHitRows } from './rows.ts';
 import { z } from './sdk.library.ts';
 import { defineTool, field, leniently, REPLY_CHARACTERS, type Tool } from './tool.ts';
@@ -42,10 +42,9 @@ export const SINOMEM_TOOLS: Tool[] = [
     description: 'Archive every memory of this project, and the global ones. Only when the user asks.',
     effect: 'change',
     input: { confirm: z.boolean().default(false), project: field.scope },
-    run(call, { confirm }) {
-      const ids = listVisible(call).map(({ id }) => id);
-      if (!confirm) throw new UsageError(`This would archive ${ids.length} in all.`, 'To do it, pass confirm: true.');
-      return { status: 'ok', deleted: archiveVisible(call, ids), note: UNDO_NOTE };
+    run(call, { confirm, project }) {
+      if (confirm) return archiveMany(call, {}, project);
+      throw new UsageError(`This would archive up to ${countVisible(call).total}.`, 'To do it, pass confirm: true.');
     },
   }),
   defineTool({

@@ -49,6 +49,17 @@ export function archiveVisible(client: Client, ids: number[]): number {
   return archiveMemories(client.app, found).length;
 }
 
+/** Archives all that match, as one run. A pinned global memory serves every project, so it goes only if asked for. */
+export function archiveMatching(
+  client: Client,
+  filter: MemoryFilter,
+  withGlobalPins: boolean,
+): { deleted: number; kept: number } {
+  const all = listVisible(client, filter);
+  const ids = all.flatMap(({ id, pinned, projectId }) => (pinned && projectId === null && !withGlobalPins ? [] : id));
+  return { deleted: archiveMemories(client.app, ids).length, kept: all.length - ids.length };
+}
+
 /** The tools that aml stands in for fall back to keywords where a mode cannot run, and prompts rely on that. */
 export function searchVisible({ app, project }: Client, request: SearchRequest): Promise<SearchResult> {
   return search(app, { ...request, project, mode: canRun(app, request) ? request.mode : undefined });
