@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { readdirSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { writeSession } from '../helpers/claude.js';
@@ -110,6 +111,16 @@ test('a dry run counts as a real one does and changes nothing; undo takes back m
   expect(home.json(['stats'])).toMatchObject({ memories: 1, sessions: 0, messages: 0 });
   expect(home.search('RSS')).toEqual([]);
   expect(home.json(['import'])).toMatchObject({ memories: 3, sessions: 1 });
+});
+
+test('a dry run needs no write lock, and leaves no copy behind', () => {
+  const home = createHome();
+  writeClaudeMem(home);
+  home.ok(['store', 'my own']);
+  const writer = new Database(home.db).exec('BEGIN IMMEDIATE');
+  expect(home.json(['import', '--dry-run'], { env: { TMPDIR: home.folder('tmp') } })).toMatchObject({ memories: 3 });
+  writer.close();
+  expect(readdirSync(home.resolve('tmp'))).toEqual([]);
 });
 
 test('claude-mem: observations become memories, and prompts and summaries history', () => {

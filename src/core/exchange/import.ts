@@ -12,6 +12,7 @@ import { restoreSession } from './history-exchange.ts';
 import { restoreProposal, restoreTombstone } from './ledger-exchange.ts';
 import { type MemoryCounts, MemoryImporter } from './memory-importer.ts';
 import { restoreProject } from './project-exchange.ts';
+import { onCopyOfStore } from './store-copy.ts';
 import { recordImported } from './undo-import.ts';
 
 export interface ImportOptions {
@@ -63,24 +64,24 @@ export async function importSources(
   detected: Detected[],
   options: ImportOptions = {},
 ): Promise<ImportReport> {
-  const { dryRun = false } = options;
+  if (!options.dryRun) return importAll(app, detected, options);
+  // A dry run does all the work, so its counts are those of a real one.
+  return { ...(await onCopyOfStore(app, (copy) => importAll(copy, detected, options))), run: null, dryRun: true };
+}
+
+async function importAll(app: App, detected: Detected[], options: ImportOptions): Promise<ImportReport> {
   const run = new Run(app, 'import');
   const sources: SourceReport[] = [];
   const known = new Set(allProjects(app.db).map(({ id }) => id));
-  let unlinked: string[];
-  // A dry run does all the work and takes it back, so its counts are those of a real one.
-  if (dryRun) app.db.sqlite.exec('BEGIN IMMEDIATE');
   try {
     for (const one of detected) sources.push(await importSource(run, one, options));
-    unlinked = allProjects(app.db).flatMap(({ id, root, name }) => (root === null && !known.has(id) ? name : []));
   } catch (cause) {
-    if (dryRun || run.id === null || !(cause instanceof AmlError)) throw cause;
+    if (options.dryRun || run.id === null || !(cause instanceof AmlError)) throw cause;
     const hint = `What came before it was imported: import again for the rest, or take it back with: aml undo ${run.id}`;
     throw new AmlError(describeError(cause), hint, { cause });
-  } finally {
-    if (dryRun && app.db.sqlite.inTransaction) app.db.sqlite.exec('ROLLBACK');
   }
-  return { run: dryRun ? null : run.id, dryRun, ...addUp(sources), sources, unlinked };
+  const unlinked = allProjects(app.db).flatMap(({ id, root, name }) => (root === null && !known.has(id) ? name : []));
+  return { run: run.id, dryRun: false, ...addUp(sources), sources, unlinked };
 }
 
 async function importSource(run: Run, { importer, source }: Detected, options: ImportOptions): Promise<SourceReport> {
