@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createHome, ROOT } from '../helpers/home.js';
@@ -142,6 +142,19 @@ test.for([
   home.ok(['uninstall', 'hermes']);
   expect(readFileSync(file, 'utf8')).toBe(config);
   expect(existsSync(home.resolve('.hermes/plugins/aml/__init__.py'))).toBe(false);
+});
+
+test('uninstall takes Python’s cache and the folder with it, but no file of the user’s', () => {
+  const home = createHome();
+  const reinstall = () => {
+    home.ok(['install', 'hermes']);
+    home.write('.hermes/plugins/aml/__pycache__/connection.cpython-312.pyc', 'compiled');
+    home.ok(['uninstall', 'hermes']);
+    return readdirSync(home.resolve('.hermes/plugins'), { recursive: true });
+  };
+  expect(reinstall()).toEqual([]);
+  home.write('.hermes/plugins/aml/notes.txt', 'mine');
+  expect(reinstall()).toEqual(['aml', 'aml/notes.txt']);
 });
 
 test('install refuses a broken config.yaml, and follows the active profile', () => {

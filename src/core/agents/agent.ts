@@ -22,6 +22,8 @@ export interface Agent {
   readFailure?(input: JsonObject): { command: string; output: string } | undefined;
   /** What `install` adds to its settings, and `uninstall` takes out. */
   listEntries?(installation: Installation): SettingsEntry[];
+  /** Clears away what the agent itself made of aml's files, if those are gone. */
+  removeLeftovers?(installation: Installation): void;
   /** What the user still has to do after `install`. */
   afterInstall?: string;
 }

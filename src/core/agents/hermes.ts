@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Environment } from '../environment.ts';
 import { hermesHome } from '../ingest/hermes/files.ts';
@@ -10,6 +10,8 @@ const PLUGIN_FILES = ['__init__.py', 'connection.py', 'plugin.yaml'];
 const COMMAND_FILE = 'aml.json';
 const OPTIONS_WITH_VALUES =
   /^(-[pmtszrq]|--(profile|model|provider|toolsets|skills|oneshot|resume|query|continue)|-c)$/;
+
+const toPluginFolder = (home: string): string => join(home, 'plugins', 'aml');
 
 export const hermes: Agent = {
   name: 'hermes',
@@ -25,7 +27,7 @@ export const hermes: Agent = {
     const home = findActiveHome(env, args);
     const config = readIfThere(join(home, 'config.yaml'));
     // The provider takes the context from AML_CONTEXT_FILE.
-    if (/\bprovider["']?: *["']?aml\b/.test(config) && existsSync(join(home, 'plugins', 'aml', '__init__.py')))
+    if (/\bprovider["']?: *["']?aml\b/.test(config) && existsSync(join(toPluginFolder(home), '__init__.py')))
       return { args };
     // Either variable hides the setting of the same name, so the one that the user has not set is used.
     const hasHint = !env.variables.HERMES_ENVIRONMENT_HINT && /^ +environment_hint: *(?!''|""|#)\S/m.test(config);
@@ -46,7 +48,7 @@ export const hermes: Agent = {
     const shipped = join(dirname(installation.env.self[1]), '..', 'integrations', 'hermes');
     const own = (name: string, read: () => string): SettingsEntry => ({
       type: 'text',
-      file: join(home, 'plugins', 'aml', name),
+      file: join(toPluginFolder(home), name),
       add: read,
       remove: () => '',
     });
@@ -55,6 +57,13 @@ export const hermes: Agent = {
       own(COMMAND_FILE, () => `${JSON.stringify(toMcpServer(installation), null, 2)}\n`),
       { type: 'yaml', file: join(home, 'config.yaml'), at: ['memory', 'provider'], value: 'aml' },
     ];
+  },
+
+  removeLeftovers({ env }) {
+    const folder = toPluginFolder(findActiveHome(env, []));
+    if (!existsSync(folder) || existsSync(join(folder, '__init__.py'))) return;
+    rmSync(join(folder, '__pycache__'), { recursive: true, force: true });
+    if (lstatSync(folder).isDirectory() && readdirSync(folder).length === 0) rmdirSync(folder);
   },
 };
 

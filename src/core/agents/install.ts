@@ -43,10 +43,11 @@ export function planChanges(installation: Installation, agent: Agent, direction:
 }
 
 /** Each file is first copied to aml's backups. */
-export function applyChanges({ env, paths }: Installation, agent: Agent, changes: FileChange[]): FileChange[] {
+export function applyChanges(installation: Installation, agent: Agent, changes: FileChange[]): FileChange[] {
+  const { env, paths } = installation;
   const folder = join(paths.backups, 'settings');
   const stamp = toFileStamp(env.now());
-  return changes.map((change, index) => {
+  const applied = changes.map((change, index) => {
     const { file, before, after } = change;
     const backup = before ? join(folder, `${agent.name}-${stamp}-${index + 1}-${basename(file)}`) : undefined;
     if (backup) {
@@ -59,6 +60,8 @@ export function applyChanges({ env, paths }: Installation, agent: Agent, changes
     else writeFileAtomic.sync(file, after, existsSync(file) ? {} : { mode: 0o600 });
     return { ...change, backup };
   });
+  agent.removeLeftovers?.(installation);
+  return applied;
 }
 
 /** `outdated` means that the entries are there in part, or name another Node, aml or store. */
