@@ -95,3 +95,42 @@ test('a Windows path names its project', () => {
     { project: 'D:\\代码\\app', projectName: 'app' },
   ]);
 });
+
+function createTwoProjects() {
+  const home = createHome();
+  const [old, shop] = ['old', 'shop'].map((name) => home.folder(name));
+  for (const cwd of [old, shop]) {
+    writeSession(home, [`work in ${cwd}`], { cwd });
+    home.ok(['store', `a note on ${cwd}`, '--project', cwd]);
+  }
+  home.ok(['ingest']);
+  const describe = () => [home.json(['projects']), home.json(['list']), home.search('work', '--project', old)];
+  return { home, old, shop, describe };
+}
+
+test.each([
+  ['merge', ({ old, shop }) => [old, shop]],
+  ['link', ({ old, shop }) => [shop, old]],
+])('undo takes back a %s with its history, and redoes it', (command, toArguments) => {
+  const { home, describe, ...folders } = createTwoProjects();
+  const apart = describe();
+  home.ok(['projects', command, ...toArguments(folders)]);
+  const joined = home.json(['projects']);
+  expect(joined).toMatchObject([{ sessions: 2, memories: 2 }]);
+  const { run } = home.json(['undo']);
+  expect(describe()).toEqual(apart);
+  home.ok(['undo', String(run)]);
+  expect(home.json(['projects'])).toMatchObject([{ projectId: joined[0].projectId, sessions: 2, memories: 2 }]);
+  expect(home.search('work', '--project', folders.old)).toHaveLength(2);
+});
+
+test('a merge is not undone under a later one', () => {
+  const { home, old, shop } = createTwoProjects();
+  home.ok(['store', 'a third note', '--project', 'third']);
+  home.ok(['projects', 'merge', old, shop]);
+  home.ok(['projects', 'merge', shop, 'third']);
+  const [second, first] = home.json(['log']).map(({ run }) => String(run));
+  expect(home.run(['undo', first]).stderr).toContain(`First run: aml undo ${second}`);
+  for (const run of [second, first]) home.ok(['undo', run]);
+  expect(home.json(['projects']).map(({ memories }) => memories)).toEqual([1, 1, 1]);
+});

@@ -45,7 +45,9 @@ export default function define(command: Command, cli: Cli): void {
       const app = cli.open();
       const [source, target] = [requireProject(app, from), requireProject(app, into)];
       mergeProjects(app, source, target);
-      printData(options, toProjectFields(target), () => plain(`Merged ${source.name} into ${target.name}.`));
+      printData(options, toProjectFields(target), () =>
+        plain(`Merged ${source.name} into ${target.name}. To take it back: aml undo`),
+      );
     });
 }
 

@@ -3,6 +3,7 @@ import type { App } from '../app.ts';
 import { type ProposalState, setProposalState } from '../consolidate/proposals.ts';
 import { AmlError } from '../errors.ts';
 import { undoImport } from '../exchange/undo-import.ts';
+import { undoRearranging } from '../projects/arrangement.ts';
 import { inRun, type Run } from './journal.ts';
 import { type Change, getRun, type LoggedRun, readChanges } from './log.ts';
 import type { Memory } from './memory.ts';
@@ -43,6 +44,7 @@ export function undoRun(app: App, id?: number): Undone {
       throw new AmlError(`Run ${undone.run} is already undone.`, `To redo it: aml undo ${undone.undoneBy}`);
     }
     const own = run.ensureId();
+    undoRearranging(run, undone.run);
     for (const change of undone.changes.toReversed()) revertChange(run, change);
     revertProposals(run, undone.run);
     markUndone(app, undone.run, own);

@@ -13,4 +13,12 @@ CREATE TABLE project_keys (
   project_id INTEGER NOT NULL REFERENCES projects ON DELETE CASCADE
 ) WITHOUT ROWID;
 CREATE INDEX project_keys_by_project ON project_keys (project_id);
+
+-- The journal of merges, for undo: the projects before and after, and the sessions that moved, as JSON.
+CREATE TABLE project_changes (
+  run_id INTEGER PRIMARY KEY REFERENCES runs,
+  before TEXT NOT NULL,
+  after TEXT NOT NULL,
+  sessions TEXT NOT NULL
+);
 `;
