@@ -92,6 +92,11 @@ test('an expired memory is gone from lists and searches at once', async () => {
   home.ok(['update', '1', '--ttl', '0.001s']);
   expect(home.json(['list'])).toEqual([]);
   expect(home.search('VPN')).toEqual([]);
+  expect([home.json(['get', '1']), ...home.json(['list', '--state', 'all'])]).toMatchObject([
+    { state: 'archived' },
+    { state: 'archived' },
+  ]);
+  expect(home.json(['stats'])).toMatchObject({ memories: 0, states: { archived: 1 } });
   expect(home.json(['restore', '1'])).toMatchObject([{ expiresAt: null }]);
 });
 
@@ -105,4 +110,13 @@ test('escape sequences in stored text never reach the terminal', () => {
   const home = createHome();
   home.ok(['store', 'title \x1b]0;owned\x07 and \x1b[2J colour']);
   for (const args of [['list'], ['get', '1'], ['search', 'title']]) expect(home.ok(args)).not.toContain('\x1b');
+});
+
+test('a repeat says what it did not change', () => {
+  const home = createHome();
+  home.ok(['store', 'The VPN is down']);
+  expect(home.run(['store', 'The VPN is down']).stderr).toBe('');
+  expect(home.run(['store', 'The VPN is down', '-c', 'incident', '--ttl', '1d']).stderr).toContain(
+    'It keeps its category and expiry.',
+  );
 });

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Memory, Source } from '../../core/memories/memory.ts';
-import { getMemory } from '../../core/memories/read.ts';
+import { asOfNow, getMemory } from '../../core/memories/read.ts';
 import { recordUse } from '../../core/memories/usage.ts';
 import { parseMemoryId } from '../../core/memories/validate.ts';
 import type { Cli } from '../cli.ts';
@@ -13,7 +13,7 @@ export default function define(command: Command, cli: Cli): void {
     .argument('<id>', 'the memory', parseMemoryId)
     .action(async (id: number, options: JsonOption) => {
       const app = await cli.openToRead();
-      const memory = getMemory(app.db, id);
+      const memory = asOfNow(app, getMemory(app.db, id));
       printData(options, memory, () => formatInFull(memory));
       await recordUse(app, [id]);
     });

@@ -62,17 +62,29 @@ export default function define(command: Command, cli: Cli): void {
       }
       const result = inRun(cli.open(), 'store', (run) => storeMemory(run, { ...request, content }));
       printData({ json }, result.memory, () => describeResult(result));
-      if (result.pinRefusal) printNote(`It was not pinned. ${result.pinRefusal}`);
-      if (result.memory.content.includes(REDACTED) && !content.includes(REDACTED))
-        printNote('A secret in the text was left out.');
-      if (result.memory.projectId !== null && result.memory.project === null) {
-        printNote(
-          `That project has no folder, so no agent gets its memories until: aml projects link ${result.memory.projectId} FOLDER`,
-        );
-      }
-      if (/(?<!`)<private>/i.test(content))
-        printNote('What follows <private>, up to </private> or the end, was left out.');
+      for (const note of listSurprises({ ...request, content }, result)) printNote(note);
     });
+}
+
+/** Where the outcome is not quite what was asked for. */
+function listSurprises(request: StoreRequest, { memory, isRepeat, pinRefusal }: StoreResult): string[] {
+  const { content, category = memory.category, importance = memory.importance, ttl } = request;
+  const unchanged = [
+    category !== memory.category && 'category',
+    importance !== memory.importance && 'importance',
+    (ttl !== undefined || memory.expiresAt !== null) && 'expiry',
+  ].filter(Boolean);
+  return [
+    pinRefusal && `It was not pinned. ${pinRefusal}`,
+    isRepeat &&
+      unchanged.length > 0 &&
+      `It keeps its ${unchanged.join(' and ')}. To change that: aml update ${memory.id}`,
+    memory.content.includes(REDACTED) && !content.includes(REDACTED) && 'A secret in the text was left out.',
+    /(?<!`)<private>/i.test(content) && 'What follows <private>, up to </private> or the end, was left out.',
+    memory.projectId !== null &&
+      memory.project === null &&
+      `That project has no folder, so no agent gets its memories until: aml projects link ${memory.projectId} FOLDER`,
+  ].flatMap((note) => note || []);
 }
 
 function readFile({ env }: Cli, file: string): string {

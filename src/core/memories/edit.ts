@@ -4,7 +4,7 @@ import { parseDuration, toIso } from '../time.ts';
 import { checkPinRoom } from './caps.ts';
 import { inRun } from './journal.ts';
 import type { Memory, MemoryPatch } from './memory.ts';
-import { getMemory } from './read.ts';
+import { asOfNow, getMemory } from './read.ts';
 
 /** When a time to live ends. `never` takes an expiry away. */
 export function toExpiry({ env }: App, ttl: string | undefined): string | null | undefined {
@@ -31,7 +31,7 @@ export function restoreMemories(app: App, ids: number[]): Memory[] {
 
 export function pinMemories(app: App, ids: number[]): Memory[] {
   return changeEach(app, ids, 'pin', 'pin', (memory) => {
-    const { id, state } = memory;
+    const { id, state } = asOfNow(app, memory);
     if (state !== 'active') throw new AmlError(`#${id} is ${state}.`, `To pin it, first run: aml restore ${id}`);
     const refusal = !memory.pinned && checkPinRoom(app, memory);
     if (refusal) throw refusal;

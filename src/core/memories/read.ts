@@ -48,7 +48,14 @@ export function findRepeat(app: App, content: string, projectId: string | null):
 /** Newest first. */
 export function listMemories(app: App, filter: MemoryFilter = {}, limit = -1): Memory[] {
   const [clause, parameters] = toMemoryClause(app, filter);
-  return selectMemories(app.db, `${clause} ORDER BY created_at DESC, memories.id DESC LIMIT ?`, ...parameters, limit);
+  const order = 'ORDER BY created_at DESC, memories.id DESC LIMIT ?';
+  return selectMemories(app.db, `${clause} ${order}`, ...parameters, limit).map((memory) => asOfNow(app, memory));
+}
+
+/** The row of an expired memory says `active` until the next consolidation, but no user should see that. */
+export function asOfNow({ env }: App, memory: Memory): Memory {
+  const isExpired = memory.state === 'active' && memory.expiresAt !== null && Date.parse(memory.expiresAt) <= env.now();
+  return isExpired ? { ...memory, state: 'archived' } : memory;
 }
 
 /** A filter as the SQL after WHERE, with its parameters. */

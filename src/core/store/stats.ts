@@ -20,7 +20,9 @@ export function readStats(app: App): Stats {
     const sql = `SELECT ${column} AS name, count(*) AS total FROM ${rows} GROUP BY 1 ORDER BY 2 DESC, 1`;
     return Object.fromEntries(app.db.all<{ name: string; total: number }>(sql).map(({ name, total }) => [name, total]));
   };
-  const states = tally('state', 'memories');
+  const isExpired = `state = 'active' AND expires_at <= ${app.env.now()}`;
+  const memories = `(SELECT category, iif(${isExpired}, 'archived', state) AS state FROM memories)`;
+  const states = tally('state', memories);
   return {
     memories: states.active ?? 0,
     sessions: count('SELECT count(*) FROM sessions'),
@@ -29,7 +31,7 @@ export function readStats(app: App): Stats {
     projects: count('SELECT count(*) FROM projects'),
     vectors: countVectors(app.db),
     bytes: measureStore(app),
-    categories: tally('category', "memories WHERE state = 'active'"),
+    categories: tally('category', `${memories} WHERE state = 'active'`),
     states,
     agents: tally('agent', 'sessions'),
   };
