@@ -1,19 +1,28 @@
 import type { Command } from 'commander';
 import type { App } from '../core/app.ts';
-import { listProposals } from '../core/consolidate/proposals.ts';
+import { listProposals, type Proposal } from '../core/consolidate/proposals.ts';
 import { UsageError } from '../core/errors.ts';
-import { toCount } from './options.ts';
 
 export function takeProposals(command: Command): Command {
-  const collect = (text: string, earlier: number[] = []): number[] => [...earlier, toCount(text.replace(/^#/, ''))];
-  return command
-    .argument('[proposal...]', 'their numbers in the inbox', collect)
-    .option('--all', 'every proposal in the inbox');
+  return command.argument('[proposal...]', 'their numbers in the inbox').option('--all', 'every proposal in the inbox');
 }
 
-export function chooseProposals(app: App, ids: number[], all: boolean | undefined): number[] {
-  if (Boolean(all) === ids.length > 0) {
+export function chooseProposals(app: App, typed: string[], all: boolean | undefined): number[] {
+  if (Boolean(all) === typed.length > 0) {
     throw new UsageError('Give either the numbers of proposals or --all.', 'To see them: aml inbox');
   }
-  return all ? listProposals(app).map(({ id }) => id) : ids;
+  const open = listProposals(app);
+  return all ? open.map(({ id }) => id) : typed.map((text) => toProposalId(text, open));
+}
+
+/** The inbox shows memories as `#12` under each proposal, so that form may mean either. */
+function toProposalId(text: string, open: Proposal[]): number {
+  const [, mark, digits] = /^(#?)(\d{1,9})$/.exec(text) ?? [];
+  if (!digits) throw new UsageError(`"${text}" is not a proposal's number.`, 'To see them: aml inbox');
+  const number = Number(digits);
+  const holder = open.find(
+    ({ id, before, after }) => id !== number && [...before, ...after].some((memory) => memory.id === number),
+  );
+  if (!mark || !holder) return number;
+  throw new UsageError(`${text} is a memory in proposal ${holder.id}.`, 'Give the proposal’s own number, without #.');
 }

@@ -52,3 +52,15 @@ test('a run proposes twenty at most, and the rest follow as the inbox empties', 
   home.ok(['reject', '--all']);
   expect(home.json(['consolidate']).changes).toHaveLength(6);
 });
+
+test('a memory’s id is not taken for the number of another proposal', () => {
+  const home = createHome();
+  home.ok(['store', 'The cache lives in Redis']);
+  say(home, ['I prefer small commits', 'I prefer tabs for indentation']);
+  home.ok(['consolidate']);
+  expect(home.run(['accept', '#2'])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('a memory in proposal 1'),
+  });
+  expect(home.json(['accept', '#1'])).toMatchObject([{ id: 1, after: [{ id: 2, state: 'active' }] }]);
+});

@@ -9,7 +9,7 @@ import { chooseProposals, takeProposals } from '../proposal-ids.ts';
 
 export default function define(command: Command, cli: Cli): void {
   takeProposals(describe(command, 'Make proposed changes.', ['aml accept 3 4', 'aml accept --all'])).action(
-    (ids: number[], options: JsonOption & { all?: boolean }) => {
+    (ids: string[], options: JsonOption & { all?: boolean }) => {
       const app = cli.open();
       const accepted = acceptProposals(app, chooseProposals(app, ids, options.all));
       printData(options, accepted, () => accepted.map(describeOutcome).join('\n') || 'The inbox is empty.');

@@ -8,7 +8,7 @@ import { chooseProposals, takeProposals } from '../proposal-ids.ts';
 
 export default function define(command: Command, cli: Cli): void {
   takeProposals(describe(command, 'Turn proposals down for good.', ['aml reject 3 4', 'aml reject --all'])).action(
-    (ids: number[], options: JsonOption & { all?: boolean }) => {
+    (ids: string[], options: JsonOption & { all?: boolean }) => {
       const app = cli.open();
       const rejected = rejectProposals(app, chooseProposals(app, ids, options.all));
       printData(options, rejected, () =>
