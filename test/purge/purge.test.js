@@ -79,8 +79,15 @@ test('a project’s memory leaves the same words in another project’s history'
   writeSession(home, ['run the tests here too']);
   home.ok(['ingest']);
   home.ok(['store', 'run the tests', '--project', '/code/shop']);
-  home.ok(['purge', '--memory', '1', '--yes']);
+  expect(home.ok(['purge', '--memory', '1', '--yes'])).toContain('still in 1 record in other projects’ history');
   expect(home.search('tests')).toMatchObject([{ project: '/code/other' }]);
+});
+
+test('a purge of an earlier text alone says what it wiped', () => {
+  const home = createHome();
+  home.ok(['store', 'The client is Initech']);
+  home.ok(['update', '1', '--content', 'The client is a bank']);
+  expect(home.ok(['purge', '--matching', 'Initech', '--yes'])).toContain('Purged 2 logged changes.');
 });
 
 test('a later write-back does not copy a purged entry into its backup', () => {

@@ -5,7 +5,7 @@ import { getSession } from '../../core/history/sessions.ts';
 import { getMemory } from '../../core/memories/read.ts';
 import { parseMemoryId } from '../../core/memories/validate.ts';
 import { requireProject } from '../../core/projects/resolve.ts';
-import { type PurgeReport, type PurgeTarget, previewPurge, purge } from '../../core/purge/purge.ts';
+import { type PurgePreview, type PurgeReport, type PurgeTarget, previewPurge, purge } from '../../core/purge/purge.ts';
 import { countOf } from '../../core/text/shorten.ts';
 import { parseMoment } from '../../core/time.ts';
 import type { Cli } from '../cli.ts';
@@ -65,14 +65,18 @@ async function confirm(app: App, target: PurgeTarget): Promise<void> {
   if (!/^y(es)?$/i.test(answer.trim())) throw new AmlError('Nothing was purged.');
 }
 
-function listCounts(counts: Pick<PurgeReport, 'memories' | 'sessions' | 'messages' | 'actions'>): string {
-  const nouns = { memory: counts.memories, session: counts.sessions, message: counts.messages, action: counts.actions };
+function listCounts({ memories, versions, sessions, messages, actions }: Record<keyof PurgePreview, number>): string {
+  const nouns = { memory: memories, 'logged change': versions, session: sessions, message: messages, action: actions };
   const parts = Object.entries(nouns).flatMap(([noun, count]) => (count > 0 ? countOf(count, noun) : []));
   return parts.join(', ') || 'no memory and no history';
 }
 
 function describeReport({ env }: App, report: PurgeReport): string {
-  const { files, quotedBy, deletedBackups } = report;
+  const { files, quotedBy, elsewhere, deletedBackups } = report;
+  const kept = [
+    ...quotedBy.map((id) => `#${id}`),
+    ...(elsewhere > 0 ? [`${countOf(elsewhere, 'record')} in other projects’ history`] : []),
+  ];
   const list = (heading: string, paths: string[]): string[] =>
     paths.length === 0 ? [] : [heading, ...paths.slice(0, NAMED).map((path) => indent(plain(shortenPath(env, path))))];
   return [
@@ -80,8 +84,7 @@ function describeReport({ env }: App, report: PurgeReport): string {
     ...list('Deleted these backups, which could not be cleaned:', deletedBackups),
     ...list('These are not aml’s to change, and may still hold the text:', files),
     files.length > NAMED && indent(`…and ${files.length - NAMED} more`),
-    quotedBy.length > 0 &&
-      `Kept #${quotedBy.join(', #')}, which quote it. To wipe those too: aml purge --matching TEXT`,
+    kept.length > 0 && `The same words are still in ${kept.join(', ')}. To wipe those too: aml purge --matching TEXT`,
   ]
     .filter(Boolean)
     .join('\n');

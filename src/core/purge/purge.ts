@@ -20,6 +20,8 @@ export type { PurgeTarget };
 
 export interface PurgePreview {
   memories: Memory[];
+  /** Entries of the journal with earlier texts of memories that stay. */
+  versions: number;
   sessions: number;
   messages: number;
   actions: number;
@@ -31,6 +33,8 @@ export interface PurgeReport extends Omit<PurgePreview, 'memories'> {
   files: string[];
   /** Other memories that quote the text and say more. They were kept. */
   quotedBy: number[];
+  /** How many messages and actions of other projects have the same words. They were kept too. */
+  elsewhere: number;
   /** Backups that could not be cleaned, being damaged or of an older format. */
   deletedBackups: string[];
   /** False where another process was reading, so that old pages remain until the next consolidation. */
@@ -74,6 +78,7 @@ export function purge(app: App, target: PurgeTarget): PurgeReport {
         ...count(selection),
         files,
         quotedBy: db.column<number>('SELECT id FROM memories WHERE holds(content)'),
+        elsewhere: 'memories' in target ? countHolders(db) : 0,
       };
     });
     const files = [...report.files, ...purgeCopies(app)];
@@ -106,8 +111,20 @@ function select(db: Db, target: PurgeTarget): Selection {
 
 const isDistinctive = (text: string): boolean => Buffer.byteLength(text) >= 8;
 
-function count({ memories, sessions, messages, actions }: Selection): Record<keyof PurgePreview, number> {
-  return { memories: memories.length, sessions: sessions.length, messages: messages.length, actions: actions.length };
+function countHolders(db: Db): number {
+  const sql = `SELECT (SELECT count(*) FROM messages WHERE holds(text))
+                 + (SELECT count(*) FROM actions WHERE holds(target) OR holds(output))`;
+  return db.value<number>(sql) ?? 0;
+}
+
+function count({ memories, changes, sessions, messages, actions }: Selection): Record<keyof PurgePreview, number> {
+  return {
+    memories: memories.length,
+    versions: changes.length,
+    sessions: sessions.length,
+    messages: messages.length,
+    actions: actions.length,
+  };
 }
 
 /** A backup may hold rows that the store no longer has, so it is searched afresh. Returns whether it was kept. */
