@@ -4,6 +4,7 @@ import type { App } from '../app.ts';
 import { resolvePath } from '../environment.ts';
 import { AmlError } from '../errors.ts';
 import { toFileStamp } from '../time.ts';
+import type { Db } from './db.ts';
 
 export interface Backup {
   file: string;
@@ -20,15 +21,19 @@ export function backUpStore(app: App, destination = nameBackup(app)): Backup {
   let file = resolvePath(app.env, destination);
   if (statSync(file, { throwIfNoEntry: false })?.isDirectory()) file = nameBackup(app, 'aml', file);
   if (existsSync(file)) throw new AmlError(`${file} already exists.`, 'Name a new file.');
+  copyStore(app.db, file);
+  return { file, bytes: statSync(file).size };
+}
+
+/** Only a whole copy ever has the final name. */
+export function copyStore(db: Db, file: string): void {
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  // Only a whole copy ever has the final name.
   const partial = `${file}.partial`;
   try {
     closeSync(openSync(partial, 'w', 0o600));
-    app.db.run('VACUUM INTO ?', partial);
+    db.run('VACUUM INTO ?', partial);
     renameSync(partial, file);
   } finally {
     rmSync(partial, { force: true });
   }
-  return { file, bytes: statSync(file).size };
 }

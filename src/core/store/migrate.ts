@@ -1,7 +1,7 @@
-import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Paths } from '../environment.ts';
 import { AmlError, errorCode } from '../errors.ts';
+import { copyStore } from './backup.ts';
 import type { Db } from './db.ts';
 import { MIGRATIONS } from './migrations.ts';
 
@@ -21,7 +21,7 @@ export function migrate(db: Db, paths: Paths, lockWaitMs: number): void {
   const isOwn = paths.db === join(paths.home, 'aml.db') && !db.sqlite.readonly;
   if (version === 0 || (isOwn && db.value('PRAGMA journal_mode') !== 'wal')) enableWal(db, lockWaitMs);
   if (version === MIGRATIONS.length) return;
-  if (version > 0) backUpBeforeMigrating(db, paths, version);
+  if (version > 0) copyStore(db, join(paths.backups, `aml-format-${version}-${process.pid}.db`));
   db.write(() => {
     // Another process may have done the work while this one waited for the lock.
     for (const migration of MIGRATIONS.slice(readVersion(db, paths))) db.sqlite.exec(migration);
@@ -58,11 +58,4 @@ function enableWal(db: Db, lockWaitMs: number): void {
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pauseMs);
     }
   }
-}
-
-function backUpBeforeMigrating(db: Db, paths: Paths, version: number): void {
-  const file = join(paths.backups, `aml-format-${version}-${process.pid}.db`);
-  mkdirSync(paths.backups, { recursive: true, mode: 0o700 });
-  rmSync(file, { force: true });
-  db.run('VACUUM INTO ?', file);
 }
