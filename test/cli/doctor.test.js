@@ -1,8 +1,9 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { writeMemoryFile, writeSession } from '../helpers/claude.js';
 import { createHome } from '../helpers/home.js';
+import { createMachines } from '../helpers/machines.js';
 
 function examine(home, ...flags) {
   const { status, stdout } = home.run(['doctor', '--json', ...flags]);
@@ -76,4 +77,24 @@ test('a store cut to nothing is not called sound', () => {
   expect(examine(home).store.status).toBe('fault');
   examine(home, '--fix');
   expect(home.json(['list'])).toHaveLength(1);
+});
+
+test('a vault or repository that a nightly run could not reach is a fault until it is back', () => {
+  const {
+    url,
+    machines: [home],
+  } = createMachines(0);
+  const vault = home.folder('notes');
+  home.ok(['vault', vault]);
+  home.sync();
+  for (const folder of [vault, url]) renameSync(folder, `${folder}-away`);
+  home.ok(['consolidate', '--quiet']);
+  expect(examine(home)).toMatchObject({
+    status: 1,
+    vault: { status: 'fault' },
+    sync: { status: 'fault', message: expect.stringContaining('Cannot read') },
+  });
+  for (const folder of [vault, url]) renameSync(`${folder}-away`, folder);
+  home.ok(['consolidate', '--quiet']);
+  expect(examine(home)).toMatchObject({ status: 0, vault: { status: 'ok' }, sync: { status: 'ok' } });
 });

@@ -1,95 +1,77 @@
-import { rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import Database from 'better-sqlite3';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
-import { assistant, bash, writeSession } from '../helpers/claude.js';
+import { expect, test, vi } from 'vitest';
 import { createHome } from '../helpers/home.js';
+import { createMachines, describeStore } from '../helpers/machines.js';
+import { serveEmbeddings } from '../helpers/models.js';
+import { listTexts, withStore } from '../helpers/upkeep.js';
+import { listOutsideWrites, listStoreWrites } from './writes.js';
 
-const KILLS = 200;
+vi.setConfig({ testTimeout: 600_000 });
 
-function inspect(home, read) {
-  const db = new Database(home.db);
-  try {
-    return read(db);
-  } finally {
-    db.close();
-  }
-}
-
-/** Every command that writes to the store. `acknowledges` is a text that must be there once it has exited 0. */
-function listWrites(home) {
-  const batchOf = (text) =>
-    Array.from({ length: 50 }, (_, line) => JSON.stringify({ content: `${text} ${line}` })).join('\n');
-  return [
-    (text) => ({ args: ['store', text], acknowledges: text }),
-    (text) => ({ args: ['store', '--batch'], input: batchOf(text), acknowledges: `${text} 49` }),
-    (text) => ({ args: ['import', home.write('import.jsonl', batchOf(text))], acknowledges: `${text} 49` }),
-    (text) => {
-      writeSession(
-        home,
-        Array.from({ length: 20 }, () => [`${text} 请修复`, ...bash('make', 'ok'), assistant('done')]).flat(),
-      );
-      return { args: ['ingest'] };
-    },
-    (text) => ({ args: ['update', '1', '--content', `edited ${text}`] }),
-    (text) => {
-      home.ok(['store', `doomed ${text}`]);
-      return { args: ['purge', '--matching', `doomed ${text}`, '--yes'] };
-    },
-    () => {
-      home.ok(['update', '2', '--importance', String(Math.random())]);
-      return { args: ['undo'] };
-    },
-    ...[
-      'pin 2',
-      'unpin 2',
-      'delete 3',
-      'restore 3',
-      'clean -c scratch --force',
-      'consolidate',
-      'reindex',
-      'vacuum',
-      'backup',
-    ].map((line) => () => ({ args: line.split(' ') })),
-  ];
-}
-
-test(`${KILLS} kills at random moments lose no acknowledged write and leave a sound store`, {
-  timeout: 600_000,
-}, async () => {
-  const home = createHome();
-  home.storeAll(['one', 'two', 'three', { content: 'four', category: 'scratch' }]);
-  const writes = listWrites(home);
-  const moments = fc.sample(fc.noBias(fc.integer({ min: 40, max: 110 })), { seed: 1, numRuns: 10 * KILLS });
+/** Runs the writes in turn until so many were killed, and checks the store after each kill and at the end. */
+async function killRepeatedly(home, writes, wanted, afterKill = () => {}) {
+  const moments = fc.sample(fc.noBias(fc.integer({ min: 40, max: 110 })), { seed: 1, numRuns: 10 * wanted });
   const durations = [];
   const acknowledged = [];
-  for (let round = 0, kills = 0; kills < KILLS; round++) {
+  for (let round = 0, kills = 0; kills < wanted; round++) {
     const which = round % writes.length;
     const { args, input, acknowledges } = writes[which](`round${round}x`);
     const startedAt = performance.now();
     const running = home.start(args, { input });
     // The first run of each command measures it. The first 40% of that is start-up, where a kill proves nothing.
-    if (durations[which])
-      await Promise.race([
-        running,
-        sleep((durations[which] * moments[round]) / 100).then(() => running.child.kill('SIGKILL')),
-      ]);
+    if (durations[which]) {
+      const moment = sleep((durations[which] * moments[round]) / 100);
+      await Promise.race([running, moment.then(() => running.child.kill('SIGKILL'))]);
+    }
     const { status, signal, stderr } = await running;
-    if (signal) kills++;
-    else expect(status, `${args.join(' ')}: ${stderr}`).toBe(0);
-    if (!signal) durations[which] = performance.now() - startedAt;
-    if (!signal && acknowledges) acknowledged.push(acknowledges);
-    if (signal)
-      expect(
-        inspect(home, (db) => db.pragma('integrity_check', { simple: true })),
-        args.join(' '),
-      ).toBe('ok');
+    if (signal) {
+      kills++;
+      const soundness = withStore(home, (db) => db.pragma('integrity_check', { simple: true }));
+      expect(soundness, args.join(' ')).toBe('ok');
+      afterKill();
+    } else {
+      expect(status, `${args.join(' ')}: ${stderr}`).toBe(0);
+      durations[which] = performance.now() - startedAt;
+      if (acknowledges) acknowledged.push(acknowledges);
+    }
     if (args[0] === 'backup') rmSync(`${home.store}/backups`, { recursive: true, force: true });
   }
-  const contents = inspect(home, (db) => db.prepare('SELECT content FROM memories').pluck().all());
-  expect(contents).toEqual(expect.arrayContaining(acknowledged));
+  expect(listTexts(home, 'all')).toEqual(expect.arrayContaining(acknowledged));
+}
+
+test('200 kills at random moments lose no acknowledged write and leave a sound store', async () => {
+  const home = createHome();
+  await killRepeatedly(home, listStoreWrites(home), 200);
   home.ok(['ingest']);
   expect(new Set(home.json(['sessions', '-l', '999']).map(({ messages }) => messages))).toEqual(new Set([40]));
   expect(home.json(['doctor']).ok).toBe(true);
+});
+
+test('after kills, the vault, the repository, the vectors and the agent’s files come out whole', async () => {
+  const {
+    machines: [home, other],
+  } = createMachines(0, 0);
+  const endpoint = await serveEmbeddings({});
+  home.write('.agent-memory/config.toml', `[embedding]\nurl = "${endpoint.url}"\nmodel = "mock"\n`);
+  const settings = home.write('.claude/settings.json', '{ "theme": "dark" }');
+  home.ok(['vault', home.folder('notes')]);
+  home.sync();
+  const { file, writes } = listOutsideWrites(home);
+  await killRepeatedly(home, writes, 35, () => {
+    expect(JSON.parse(readFileSync(settings, 'utf8')).theme).toBe('dark');
+    expect(readFileSync(file, 'utf8')).toMatch(/^- an entry of .+\n- another that stays\n$/);
+  });
+
+  home.ok(['ingest']);
+  expect(home.json(['vault'])).toMatchObject({ problems: [], conflicts: [], archived: [] });
+  const texts = listTexts(home);
+  const files = readdirSync(home.resolve('notes/aml/Memories'), { recursive: true });
+  expect(files.filter((name) => !/^[^/]+$/.test(name))).toHaveLength(texts.length);
+  expect(new Set(texts).size).toBe(texts.length);
+  for (const machine of [home, other]) machine.sync();
+  const withoutSource = (machine) => describeStore(machine).map(({ source, ...shared }) => shared);
+  expect(withoutSource(other)).toEqual(withoutSource(home));
+  expect(JSON.parse((await home.start(['embed', '--json'])).stdout).vectors).toBeGreaterThanOrEqual(texts.length);
 });

@@ -240,3 +240,25 @@ test('redoing an undone sync brings its memories back, after later syncs too', (
   for (const home of [b, a]) home.ok(['sync']);
   for (const home of [a, b]) expect(home.json(['list'])).toMatchObject([{ content: 'fact one' }]);
 });
+
+test('locks that a git left in the cache do not stop the next sync', () => {
+  const {
+    machines: [a, b],
+  } = createMachines(0, 0);
+  for (const lock of ['shallow.lock', 'refs/aml/outgoing.lock']) {
+    for (const [index, home] of [b, a].entries()) {
+      home.ok(['store', `note ${index} before ${lock}`]);
+      if (home === a) a.write(`${a.db}.sync/${lock}`, '');
+      home.sync();
+    }
+  }
+  b.sync();
+  expect(contents(a)).toHaveLength(4);
+  expect(contents(b)).toEqual(contents(a));
+});
+
+test('an address that never answered is not kept, and the message says so', () => {
+  const home = createHome();
+  expect(home.run(['sync', 'nowhere.git']).stderr).toContain('The address was not kept.');
+  expect(home.run(['sync']).stderr).toContain('No repository is set.');
+});

@@ -308,3 +308,15 @@ test.for([
   home.ok(['purge', '--matching', 'likes tea', '--yes']);
   expect(existsSync(copy)).toBe(false);
 });
+
+test('a note that a killed run wrote, but did not record, is not taken for an edit', () => {
+  const { home, noteOf, mirror, get } = createVault('the port is 80');
+  home.ok(['update', '1', '--content', 'the port is 81']);
+  const unrecorded = home.resolve('before.db');
+  home.ok(['backup', unrecorded]);
+  mirror();
+  renameSync(unrecorded, home.db);
+  home.ok(['update', '1', '--content', 'the port is 82']);
+  expect(mirror()).toMatchObject({ updated: [], conflicts: [], archived: [] });
+  expect([get(1).content, read(noteOf(1))]).toEqual(['the port is 82', expect.stringContaining('the port is 82')]);
+});

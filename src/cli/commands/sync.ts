@@ -30,14 +30,15 @@ export default function define(command: Command, cli: Cli): void {
 }
 
 function describeReport({ url, sent, received, conflicts }: SyncReport): string {
-  const list = (verb: string, memories: number, sessions: number, more: string | false): string | false => {
-    const parts = [memories > 0 && countOf(memories, 'memory'), sessions > 0 && countOf(sessions, 'session'), more];
-    return parts.some(Boolean) && `${verb} ${parts.filter(Boolean).join(', ')}.`;
+  const list = (verb: string, memories: number, sessions: number): string | false => {
+    const parts = [memories > 0 && countOf(memories, 'memory'), sessions > 0 && countOf(sessions, 'session')];
+    return parts.some(Boolean) && `${verb} ${parts.filter(Boolean).join(' and ')}.`;
   };
   const lines = [
-    list('Received', received.memories, received.sessions, false),
+    list('Received', received.memories, received.sessions),
     received.purged > 0 && `Wiped ${countOf(received.purged, 'record')} that another machine purged.`,
-    list('Sent', sent.memories, sent.sessions, sent.tombstones > 0 && 'what was purged, as hashes'),
+    list('Sent', sent.memories, sent.sessions),
+    sent.tombstones > 0 && 'Told the other machines what was purged.',
     conflicts.length > 0 &&
       `Edited on two machines: #${conflicts.join(', #')}. The later edit stands; for the other: aml log`,
   ];

@@ -22,6 +22,7 @@ export default function define(command: Command, cli: Cli): void {
           sessions > 0 && `Removed ${countOf(sessions, 'imported session')} too. To bring those back, import again.`,
           files &&
             'The agent’s file is unchanged, and the next ingest follows it. Its earlier form is in backups/write-back.',
+          undone.command === 'sync' && 'The next sync takes this undo to your other machines.',
           `To redo it: aml undo ${run}`,
         ]
           .filter(Boolean)

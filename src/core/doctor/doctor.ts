@@ -6,6 +6,7 @@ import { AmlError } from '../errors.ts';
 import { suggest } from '../text/spelling.ts';
 import type { Finding } from './finding.ts';
 import { checkAgents, checkCron, checkModel } from './set-up.ts';
+import { checkSync, checkVault } from './sharing.ts';
 import { checkProjects, checkTranscripts } from './sources.ts';
 import { checkIndex, checkStore } from './store.ts';
 
@@ -31,7 +32,7 @@ export async function runDoctor(env: Environment, options: AppOptions, fix: bool
 
 /** The checks that take no longer on a large store. */
 export async function checkSetUp(app: App): Promise<Finding[]> {
-  return [checkModel(app), ...checkAgents(app), await checkCron(app)];
+  return [checkModel(app), ...checkAgents(app), await checkCron(app), ...checkVault(app), ...checkSync(app)];
 }
 
 function checkConfig({ config }: Paths): Finding[] {

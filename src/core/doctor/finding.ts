@@ -1,5 +1,5 @@
 export interface Finding {
-  check: 'config' | 'store' | 'index' | 'model' | 'agents' | 'schedule' | 'transcripts' | 'projects';
+  check: 'config' | 'store' | 'index' | 'model' | 'agents' | 'schedule' | 'vault' | 'sync' | 'transcripts' | 'projects';
   /** `note` is no fault: something is not set up, or waits. */
   status: 'ok' | 'note' | 'fault' | 'fixed';
   message: string;

@@ -55,9 +55,9 @@ export function getRun(db: Db, id: number, changesAtMost = -1): LoggedRun {
   };
 }
 
-/** Every change to one memory, oldest first. */
-export function readChanges(db: Db, { uid }: Pick<Memory, 'uid'>): Change[] {
-  return selectChanges(db, 'memory_uid = ? ORDER BY changes.id', uid);
+/** The changes to one memory, oldest first: all, or those after an entry of the journal. */
+export function readChanges(db: Db, { uid }: Pick<Memory, 'uid'>, afterEntry = 0): Change[] {
+  return selectChanges(db, 'memory_uid = ? AND changes.id > ? ORDER BY changes.id', uid, afterEntry);
 }
 
 function selectChanges(db: Db, clause: string, ...parameters: unknown[]): Change[] {

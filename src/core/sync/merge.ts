@@ -90,8 +90,8 @@ function mergeLine(
   if ([...lostThere, ...lostHere].includes('content')) merge.conflicts.add(memory.id);
   if (lostHere.length > 0) merge.lost.push(toMemoryLine(db, memory, entry));
   if (lostThere.length > 0) {
-    run.change(memory, toPatch(run, line, lostThere), 'conflict', 'an edit on another machine, which lost');
-    run.put(memory, ACTION, 'the later edit stands');
+    run.change(memory, toPatch(run, line, lostThere), 'conflict', 'an earlier edit on another machine');
+    run.put(memory, ACTION, 'the later edit, made here, replaced it');
   }
   if (won.length === 0) return;
   const reason = lostHere.length > 0 ? 'a later edit on another machine replaced the one made here' : undefined;

@@ -6,7 +6,7 @@ import type { App } from '../app.ts';
 import { AmlError } from '../errors.ts';
 import { decodeText } from '../files/read-text.ts';
 import { createGit, type Git } from './git.ts';
-import { findCacheFolder } from './state.ts';
+import { dropSyncCache, findCacheFolder, readSyncState } from './state.ts';
 
 export interface RepositoryFile {
   path: string;
@@ -18,6 +18,9 @@ const BRANCH = 'refs/heads/aml-sync';
 const OUTGOING = 'refs/aml/outgoing';
 const FILES_PER_READ = 64;
 const OVERTAKEN = /fetch first|non-fast-forward|stale info|cannot lock ref|failed to update ref|incorrect old value/;
+
+/** The cache was at fault and is gone, so another try may succeed. */
+export class CacheError extends AmlError {}
 
 export class Repository {
   /** The files of the newest commit. */
@@ -95,24 +98,29 @@ export class Repository {
 
   async #reach(args: string[]): Promise<Buffer> {
     const { stdout, failure } = await this.#git(args);
+    if (failure?.includes(findCacheFolder(this.#app))) throw this.#dropCache(args, failure);
     if (failure) throw this.#explain('read', failure);
     return stdout;
   }
 
   async #run(args: string[], input?: Buffer | string): Promise<Buffer> {
     const { stdout, failure } = await this.#git(args, input);
-    if (!failure) return stdout;
-    const hint = `Nothing is lost. Delete the cache ${findCacheFolder(this.#app)}, and sync again.`;
-    throw new AmlError(`git ${args[0]} failed: ${failure}.`, hint);
+    if (failure) throw this.#dropCache(args, failure);
+    return stdout;
+  }
+
+  /** A git that was cut short leaves locks or half a repository, which would fail every later sync too. */
+  #dropCache([command]: string[], failure: string): CacheError {
+    dropSyncCache(this.#app);
+    return new CacheError(`git ${command} failed: ${failure}.`, 'Nothing is lost; sync again.');
   }
 
   #explain(verb: string, failure: string): AmlError {
     const step = /Username|Password|Authentication|Permission denied|Host key/i.test(failure)
       ? 'Give git an SSH key or a credential helper that needs no prompt.'
       : 'Check the address, the network and your access.';
-    return new AmlError(
-      `Cannot ${verb} ${this.#url} (${failure}).`,
-      `Nothing is lost: your changes go out with the next sync. ${step}`,
-    );
+    const isKept = readSyncState(this.#app.db).url === this.#url;
+    const outcome = isKept ? 'Nothing is lost: your changes go out with the next sync.' : 'The address was not kept.';
+    return new AmlError(`Cannot ${verb} ${this.#url} (${failure}).`, `${outcome} ${step}`);
   }
 }

@@ -12,6 +12,9 @@ export interface SyncState {
   change?: number;
   /** The files that this store appends to, by top folder. */
   openFiles?: Record<string, string>;
+  syncedAt?: number;
+  /** Why the last sync failed, if it did. */
+  failure?: string;
 }
 
 const MARK = 'sync';

@@ -8,7 +8,7 @@ import type { Skipped } from '../ingest/reader.ts';
 import { takeLock } from '../store/lock.ts';
 import { redact } from '../text/redact.ts';
 import { type Received, receive } from './receive.ts';
-import { Repository } from './repository.ts';
+import { CacheError, Repository } from './repository.ts';
 import { type Sent, send } from './send.ts';
 import { dropSyncCache, findCacheFolder, readSyncState, updateSyncState } from './state.ts';
 
@@ -40,8 +40,16 @@ export async function sync(app: App, options: SyncOptions = {}): Promise<SyncRep
   if (!url) throw new UsageError('No repository is set.', 'Make an empty private one, then run: aml sync GIT_URL');
   const release = takeLock(app, 'sync', LOCK_WAIT_MS);
   if (!release) throw new AmlError('Another sync is still running.', 'Try again when it ends.');
+  const attempt = (): Promise<SyncReport> => exchange(app, new Repository(app, url, options.mayPrompt ?? false), url);
   try {
-    return await exchange(app, new Repository(app, url, options.mayPrompt ?? false), url);
+    const report = await attempt().catch((error) => (error instanceof CacheError ? attempt() : Promise.reject(error)));
+    updateSyncState(app.db, { syncedAt: app.env.now(), failure: undefined });
+    return report;
+  } catch (error) {
+    if (error instanceof AmlError && url === readSyncState(app.db).url) {
+      updateSyncState(app.db, { failure: redact(error.message) });
+    }
+    throw error;
   } finally {
     release();
   }

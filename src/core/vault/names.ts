@@ -4,6 +4,7 @@ import type { Db } from '../store/db.ts';
 
 /** aml's own folder in the vault. Paths are relative to it, with `/`. */
 export const OWN_FOLDER = 'aml';
+export const MARKER = 'vault.json';
 export const NOTES = 'Memories';
 export const PAGE_FOLDERS = { projects: 'Projects', sessions: 'Sessions', entities: 'Entities' } as const;
 export const HOME_PAGE = 'Index.md';

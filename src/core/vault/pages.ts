@@ -85,6 +85,8 @@ function putPage(mirror: Mirror, path: string, body: string | undefined, isPurge
     const text = body && `---\naml_page: "${toHash(body)}"\n---\n${body}\n`;
     if (earlier === text) return;
     if (earlier === undefined) return folder.create(path, text ?? '');
+    // A run that was killed may have left it empty.
+    if (earlier === '') return text ? folder.replace(path, text) : folder.remove(path);
     const [header, hash] = HEADER.exec(earlier) ?? [];
     if (!header)
       throw new UsageError(

@@ -14,7 +14,7 @@ import type { Edit, Edits } from './find-edits.ts';
 import { dropPurgedCopies, keepIfLost } from './keep.ts';
 import { type Mirror, reportProblem, tryFile } from './mirror.ts';
 import { folderOf, foldName, GLOBAL, Labels, toTitle } from './names.ts';
-import { type Editable, toEditable, toPrints } from './note.ts';
+import { type Editable, type Prints, toEditable, toPrints } from './note.ts';
 import { findRecord, markUnwritten, saveRecord } from './records.ts';
 import { readVaultState, updateVaultState } from './state.ts';
 
@@ -32,13 +32,7 @@ export function takeEdits(mirror: Mirror, { edits, deleted, strays }: Edits): nu
     uid ? isPurged(uid) : Boolean(isUnscrubbed) && tombstones.purgedAt('content', note.content) !== undefined;
   const steps = [
     ...deleted.map((uid) => () => takeDeletion(mirror, run, uid)),
-    ...strays
-      .filter(({ uid }) => isPurged(uid))
-      .map(
-        ({ path }) =>
-          () =>
-            discardNote(mirror, path),
-      ),
+    ...strays.filter(({ uid }) => isPurged(uid)).map((stray) => () => discardNote(mirror, stray.path)),
     ...edits.map((edit) => () => {
       if (isLeftOver(edit)) discardNote(mirror, edit.path);
       else tryFile(mirror, edit.path, () => takeEdit(mirror, run, edit));
@@ -122,7 +116,8 @@ function updateMemory(mirror: Mirror, run: Run, memory: Memory, { path, note }: 
   const keys = Object.keys(inNote) as (keyof Editable)[];
   const edited = keys.filter((key) => inNote[key] !== base[key] && inNote[key] !== inStore[key]);
   const isRetired = base.state !== inStore.state && memory.state !== 'active';
-  const clashing = edited.filter((key) => inStore[key] !== base[key] || (isRetired && key === 'content'));
+  const contested = edited.filter((key) => inStore[key] !== base[key] || (isRetired && key === 'content'));
+  const clashing = contested.filter((key) => listUnrecorded(mirror, memory).every((own) => own[key] !== inNote[key]));
   const [from, to] = [folderOf(record?.path ?? path), folderOf(path)];
   const toPatch = (some: (keyof Editable)[]): MemoryPatch => ({
     ...Object.fromEntries(some.filter((key) => key !== 'project').map((key) => [key, note[key]])),
@@ -131,7 +126,7 @@ function updateMemory(mirror: Mirror, run: Run, memory: Memory, { path, note }: 
   });
   const { pinned, ...patch } = {
     ...(to !== undefined && to !== from && findProject(mirror, to)),
-    ...toPatch(edited.filter((key) => !clashing.includes(key))),
+    ...toPatch(edited.filter((key) => !contested.includes(key))),
   };
   let updated = run.change(memory, { ...patch, ...(pinned === false && { pinned }) }, 'update', 'its note was edited');
   if (pinned) updated = pinIfRoom(mirror, run, updated, path);
@@ -149,6 +144,13 @@ function updateMemory(mirror: Mirror, run: Run, memory: Memory, { path, note }: 
   });
   mirror.taken.conflicts.push(memory.id);
   return updated;
+}
+
+/** The versions since the last whole run. A run that was killed may have written any of them to the note. */
+function listUnrecorded({ app: { db }, labels }: Mirror, memory: Memory): Prints[] {
+  return readChanges(db, memory, readVaultState(db).change).flatMap(({ after }) =>
+    after ? toPrints(toEditable(after, labels.of(after.projectId))) : [],
+  );
 }
 
 function pinIfRoom(mirror: Mirror, run: Run, memory: Memory, path: string): Memory {

@@ -9,7 +9,7 @@ import { countOf } from '../text/shorten.ts';
 import { type Edits, findEdits } from './find-edits.ts';
 import { VaultFolder } from './folder.ts';
 import type { Mirror, Taken } from './mirror.ts';
-import { Labels, NOTES } from './names.ts';
+import { Labels, MARKER, NOTES } from './names.ts';
 import { writePages } from './pages.ts';
 import { dropAllRecords, markUnwritten } from './records.ts';
 import { findVault, readVaultState, updateVaultState } from './state.ts';
@@ -37,7 +37,6 @@ export interface VaultReport extends Taken, Pick<Mirror, 'problems'> {
 }
 
 const FORMAT = 1;
-const MARKER = 'vault.json';
 const LOCK_WAIT_MS = 60_000;
 /** More deletions than this, if they are also most of the notes, are more likely a mishap than meant. */
 const PLAUSIBLE_DELETIONS = 10;
@@ -115,7 +114,9 @@ function openFolder(app: App, options: VaultOptions): VaultFolder {
 
 function readMarker(folder: VaultFolder): string | undefined {
   const text = folder.read(MARKER);
-  if (text === undefined) return undefined;
+  // A run that was killed may have left it empty.
+  if (text === '') folder.remove(MARKER);
+  if (!text) return undefined;
   const { format, id } = parseObject(text) ?? {};
   if (typeof format !== 'number' || !asText(id)) {
     throw new AmlError(`${folder.locate(MARKER)} is damaged.`, 'Delete it, then run: aml vault --rebuild');
