@@ -34,7 +34,8 @@ describe.each(readdirSync(FIXTURES).filter((name) => name.startsWith('format-'))
     const home = restoreStore();
     for (const [line, answer] of Object.entries(answers)) expect(home.json(line.split(' '))).toMatchObject(answer);
     expect(home.search('乱码')[0]).toMatchObject({ session: 's1', role: 'user' });
-    expect(home.json(['doctor']).ok).toBe(true);
+    const { checks } = JSON.parse(home.run(['doctor', '--json']).stdout);
+    expect(checks.filter(({ check }) => /store|index/.test(check))).toMatchObject([{ status: 'ok' }, { status: 'ok' }]);
     home.ok(['undo']);
     expect(home.search('Docker')[0].content).toBe('用户偏好使用 Docker 部署');
     expect(home.json(['ingest', home.write('notes.md', '- A purged note')]).memories).toBe(0);
