@@ -143,3 +143,37 @@ test('a very long, repetitive query is answered', () => {
     .split('\n');
   expect(replies.map((line) => JSON.parse(line).hits.length)).toEqual([1, 1, 1, 1]);
 });
+
+test('a long memory that only touches on the words neither leads nor passes for a match', () => {
+  const home = createHome();
+  const filler = (word) => Array.from({ length: 200 }, (_, index) => `${word}${index}`).join(' ');
+  home.storeAll([`invoice ${filler('alpha')} rounding ${filler('beta')}`]);
+  writeSession(home, ['hello', assistant('Each invoice is exported at night.')], { time: new Date() });
+  home.ok(['ingest']);
+  expect(home.search('invoice')[0].type).toBe('message');
+  expect(home.search('invoice rounding refunds', '--in', 'memories')).toMatchObject([{ weak: true }]);
+});
+
+test('a question about a day alone leads with how its sessions began', () => {
+  const home = createHome();
+  home.storeAll(['这样做了以后要说明为什么']);
+  writeSession(home, ['导出的表格是乱码'], { time: '2026-03-17T09:00:00Z' });
+  home.ok(['ingest']);
+  expect(home.search('今天做了什么', '--as-of', '2026-03-17')[0].text).toBe('导出的表格是乱码');
+});
+
+test('symbols alone are sought as they are, within the filters', () => {
+  const home = createHome();
+  home.storeAll(['Prefer ??= to an if', 'Ship it 🚀', 'Is it done?']);
+  writeSession(home, [`${'so much to say '.repeat(40)}and then 🚀`]);
+  home.ok(['ingest']);
+  expect(home.search('??=').map(({ id }) => id)).toEqual([1]);
+  expect(home.search('🚀').map(({ text }) => text)).toEqual(['Ship it 🚀', expect.stringMatching(/^….*🚀$/)]);
+  expect(home.search('🚀', '--project', home.folder('elsewhere'))).toHaveLength(1);
+});
+
+test('two swapped letters are a likelier slip than one too many', () => {
+  const home = createHome();
+  home.storeAll(['the models are typed', 'dark modes', 'light modes', 'edit modes']);
+  expect(home.json(['search', 'modles']).corrections).toEqual({ modles: 'models' });
+});

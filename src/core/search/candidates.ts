@@ -15,11 +15,12 @@ export interface Candidate {
   /** Undefined where it has no vector. */
   similarity?: number;
   /** Why it is a candidate, if not for its own words or meaning. */
-  ground?: 'answer' | 'date' | 'graph';
+  ground?: 'answer' | 'date' | 'graph' | 'symbols';
   score: number;
 }
 
 const FIRST_SORTED = 128;
+const WORDS_OF_A_STATEMENT = 100;
 
 export class Candidates {
   readonly #byShelf = new Map<Shelf, Map<number, Candidate>>();
@@ -47,6 +48,11 @@ export class Candidates {
 export function findNeighbour({ kind, facts }: Shelf, id: number, turns: number): number | undefined {
   const other = id + turns;
   return kind === 'message' && other > 0 && facts.session(other) === facts.session(id) ? other : undefined;
+}
+
+/** 1 for a memory that is one statement, and towards 0 for a whole document, which touches on every subject. */
+export function measureBrevity({ shelf, id }: Candidate): number {
+  return Math.min(1, WORDS_OF_A_STATEMENT / shelf.facts.length(id));
 }
 
 /** Yields ids by falling score, the later of equals first. It sorts little more than is taken. */

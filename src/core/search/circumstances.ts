@@ -2,7 +2,7 @@
 import type { App } from '../app.ts';
 import { VOICE, type Voice } from '../text-index/facts.ts';
 import { DAY, HOUR } from '../time.ts';
-import { type Candidate, findNeighbour } from './candidates.ts';
+import { type Candidate, findNeighbour, measureBrevity } from './candidates.ts';
 import type { Period } from './dates/calendar.ts';
 import type { Shelf } from './shelves.ts';
 import { type Measures, type Weights, weigh } from './weights.ts';
@@ -55,15 +55,18 @@ export function measureCircumstances(app: App, occasion: Occasion, candidates: C
     const project = shelf.facts.project(id);
     const isMemory = voice === VOICE.memory;
     const isUnwritten = time > now + DAY;
+    const brevity = isMemory ? measureBrevity(candidate) : 0;
     const measures: Measures = {
+      opensPeriod: Number(candidate.ground === 'date'),
       ...(periods.length > 0 && measureDate(time, periods)),
       unwritten: Number(isUnwritten),
       recent: isUnwritten ? 0 : measureRecency(time, now),
       newer: places.get(Math.floor(time / DAY)),
-      speaker: Number(isMemory || voice === occasion.speaker),
+      speaker: isMemory ? brevity : Number(voice === occasion.speaker),
       secondHand: Number(voice === VOICE.summary || voice === VOICE.subagent),
       action: Number(voice === VOICE.action),
-      opening: Number(isMemory || (shelf.kind === 'message' && findNeighbour(shelf, id, -1) === undefined)),
+      opening: isMemory ? brevity : Number(shelf.kind === 'message' && findNeighbour(shelf, id, -1) === undefined),
+      memory: brevity,
       scrap: isMemory ? 0 : Math.max(0, Math.log(FULL_LENGTH / (1 + length))),
       length: Math.max(0, Math.log((1 + length) / FULL_LENGTH)),
       // A global memory holds in this project too.
@@ -75,7 +78,7 @@ export function measureCircumstances(app: App, occasion: Occasion, candidates: C
 }
 
 function readStanding({ db }: App, id: number): Measures | undefined {
-  return db.get('SELECT 1 AS memory, pinned, importance - 0.5 AS importance FROM memories WHERE id = ?', id);
+  return db.get('SELECT pinned, importance - 0.5 AS importance FROM memories WHERE id = ?', id);
 }
 
 function measureRecency(time: number, now: number): number {

@@ -42,11 +42,11 @@ export function findMatches(text: string, terms: ReadonlyMap<string, number>): M
   return matches;
 }
 
-/** The stretch of a text that holds the most different terms. */
-export function takeExcerpt(text: string, terms: ReadonlyMap<string, number>): string {
+/** The stretch of a text that holds the most different terms, or else the query as it was typed. */
+export function takeExcerpt(text: string, terms: ReadonlyMap<string, number>, typed = ''): string {
   if (text.length <= EXCERPT_CHARACTERS) return text;
   const matches = findMatches(text, terms);
-  let best = { start: 0, weight: 0 };
+  let best = { start: text.indexOf(typed), weight: 0 };
   matches.forEach(({ start }, index) => {
     const near = matches
       .slice(index, index + 40)

@@ -6,7 +6,7 @@ import { createPrior, type Occasion } from './circumstances.ts';
 import { type Meaning, type Nearness, toSimilarity } from './meaning.ts';
 import { foldForPhrase, WORDS_OF_A_QUESTION } from './query.ts';
 import { followsQuestion } from './reading.ts';
-import { listEntries, listInPeriod, readEntryText, type Shelf } from './shelves.ts';
+import { listEntries, listInPeriod, readEntryText, type Shelf, scanRecent } from './shelves.ts';
 import type { Weights } from './weights.ts';
 import { scoreAll, type Wording } from './words.ts';
 
@@ -57,6 +57,19 @@ export function gatherByMeaning(
       SIMILARITY_WORTH * toSimilarity(cosines.get(id) ?? 0, meaning.space) + prior(id);
     const ids = findWithPhraseTerms(gathering, shelf) ?? [...cosines.keys()];
     for (const id of take(gathering, shelf, ids, scoreOf)) candidates.add(shelf, id);
+  }
+}
+
+/** For a query with no word in it, such as `??=` or an emoji. The index holds none of that, so texts are read. */
+export function gatherBySymbols(gathering: Gathering, candidates: Candidates): void {
+  const { app, wording } = gathering;
+  const symbols = wording.query.text.trim().replace(/^"(.+)"$/, '$1');
+  for (const shelf of wording.shelves) {
+    for (const id of take(gathering, shelf, scanRecent(app, shelf, symbols), (id) => id)) {
+      const candidate = candidates.add(shelf, id);
+      candidate.ground = 'symbols';
+      candidate.measures.quotation = 1;
+    }
   }
 }
 

@@ -2,7 +2,7 @@ import type { App } from '../app.ts';
 import { compareWithStored } from '../vectors/codec.ts';
 import { type Cosines, compareEntries, findNearestMessages } from '../vectors/nearest.ts';
 import { averageVectors, type VectorSpace } from '../vectors/vector-store.ts';
-import { type Candidate, findNeighbour } from './candidates.ts';
+import { type Candidate, findNeighbour, measureBrevity } from './candidates.ts';
 import type { Period } from './dates/calendar.ts';
 import { listEntries, listInPeriod, type Shelf, sampleMessages } from './shelves.ts';
 
@@ -18,6 +18,8 @@ export type Nearness = Map<Shelf, Cosines>;
 
 /** What a turn's missing neighbour counts as, below the turn's own similarity. */
 const NO_NEIGHBOUR = 0.1;
+/** The nearest of many chunks is nearer by chance: about this much for each factor of e in a memory's length. */
+const LUCK = 0.04;
 const SAMPLE = 96;
 
 /** From 0 for unrelated texts to 1 for the same, whatever the model. */
@@ -66,7 +68,11 @@ export function measureMeaning(
   const scale = (cosine: number | undefined) => (cosine === undefined ? undefined : toSimilarity(cosine, space));
   const lookUp = (shelf: Shelf, id: number | undefined) => scale(nearness.get(shelf)?.get(id ?? 0));
 
-  for (const candidate of candidates) candidate.similarity = lookUp(candidate.shelf, candidate.id);
+  for (const candidate of candidates) {
+    const nearest = lookUp(candidate.shelf, candidate.id);
+    const luck = candidate.shelf.kind === 'memory' ? -LUCK * Math.log(measureBrevity(candidate)) : 0;
+    candidate.similarity = nearest === undefined ? undefined : nearest - luck;
+  }
   const sorted = candidates.flatMap(({ similarity }) => similarity ?? []).sort((a, b) => a - b);
   const [usual = 0, best = 0] = [sorted[sorted.length >> 1], sorted.at(-1)];
 

@@ -1,14 +1,10 @@
 // The last word on the order, after each candidate has been scored by itself.
-import type { App } from '../app.ts';
-import { IN_LIST } from '../store/db.ts';
 import type { Candidate } from './candidates.ts';
 import type { Weights } from './weights.ts';
 
 /** How far a session's first, second, … hit drops. Never so far that a mere likeness passes an exact name. */
 const CROWDING = [0, 0, 0, 0.3, 1, 3, 10];
 const POINTS_PER_FACTOR = 1.7;
-const SUPERSEDED_DROP = 2;
-const JUST_BELOW = 0.01;
 
 export function sortByScore(candidates: Candidate[]): Candidate[] {
   const timeOf = ({ shelf, id }: Candidate): number => shelf.facts.time(id);
@@ -45,28 +41,5 @@ export function spreadSessions(sorted: Candidate[]): void {
     if (candidate.session === 0) continue;
     candidate.measures.crowding = CROWDING[Math.min(count, CROWDING.length) - 1] as number;
     candidate.score -= candidate.measures.crowding;
-  }
-}
-
-/** A superseded memory is never a hit, but the message that it was learnt from can be: it goes below the successor. */
-export function demoteSuperseded({ db }: App, candidates: Candidate[]): void {
-  if (db.value(`SELECT 1 FROM memories WHERE state = 'superseded'`) === undefined) return;
-  const on = (kind: string) =>
-    new Map(candidates.filter(({ shelf }) => shelf.kind === kind).map((one) => [one.id, one]));
-  const [messages, memories] = [on('message'), on('memory')];
-  const links = db.all<{ message: number; successor: number }>(
-    `WITH RECURSIVE chain (message, hash, successor) AS (
-       SELECT messages.id, content_hash, superseded_by FROM memories JOIN messages ON external_id = source_message
-       WHERE state = 'superseded' AND messages.id ${IN_LIST}
-       UNION SELECT message, hash, superseded_by FROM chain JOIN memories ON id = successor WHERE state = 'superseded'
-     )
-     SELECT message, successor FROM chain JOIN memories ON id = successor WHERE state = 'active' AND content_hash != hash`,
-    JSON.stringify([...messages.keys()]),
-  );
-  for (const link of links) {
-    const [old, successor] = [messages.get(link.message) as Candidate, memories.get(link.successor)];
-    const drop = Math.max(SUPERSEDED_DROP, successor ? old.score - successor.score + JUST_BELOW : 0);
-    old.measures.superseded = (old.measures.superseded ?? 0) + drop;
-    old.score -= drop;
   }
 }

@@ -5,9 +5,10 @@ import { type Candidate, Candidates } from './candidates.ts';
 import { findSpeaker, measureCircumstances, type Occasion } from './circumstances.ts';
 import { keepPlausible } from './confidence.ts';
 import { findDates } from './dates/find-dates.ts';
-import { type Gathering, gatherByDate, gatherByMeaning, gatherByWords } from './gather.ts';
+import { type Gathering, gatherByDate, gatherByMeaning, gatherBySymbols, gatherByWords } from './gather.ts';
 import { findNearness, type Meaning, measureMeaning } from './meaning.ts';
-import { demoteSuperseded, limitPerSession, pickBestOfSessions, sortByScore, spreadSessions } from './order.ts';
+import { limitPerSession, pickBestOfSessions, sortByScore, spreadSessions } from './order.ts';
+import { demoteAbandoned, demoteSuperseded } from './outdated.ts';
 import type { Query } from './query.ts';
 import { measureText } from './reading.ts';
 import type { Mode, SearchRequest } from './search.ts';
@@ -63,10 +64,13 @@ export function rank(app: App, request: RankRequest, query: Query, meaning?: Mea
   const gathering: Gathering = { app, wording, occasion, weights, perSession, depth: Math.max(DEPTH, needed) };
   const gathered = new Candidates();
   if (mode !== 'semantic') gatherByWords(gathering, gathered);
+  const isSymbols = mode !== 'semantic' && query.terms.size === 0;
+  if (isSymbols) gatherBySymbols(gathering, gathered);
   if (mode !== 'semantic' && !off.has('graph')) gatherByGraph(gathering, gathered);
-  if (query.words.every((word) => dateTerms.has(word) || ACTIVITY_WORD.test(word))) gatherByDate(gathering, gathered);
+  if (query.terms.size > 0 && query.words.every((word) => dateTerms.has(word) || ACTIVITY_WORD.test(word)))
+    gatherByDate(gathering, gathered);
   const nearness = meaning && findNearness(app, meaning, shelves, occasion.periods);
-  if (meaning && nearness) gatherByMeaning(gathering, meaning, nearness, gathered);
+  if (meaning && nearness && !isSymbols) gatherByMeaning(gathering, meaning, nearness, gathered);
 
   measureWords(wording, gathered.all(), countSessions(app, shelves), occasion.speaker);
   if (meaning && nearness) measureMeaning(app, meaning, nearness, gathered.all());
@@ -79,6 +83,7 @@ export function rank(app: App, request: RankRequest, query: Query, meaning?: Mea
   const candidates = bySession ? pickBestOfSessions(best, weights) : best;
   if (!off.has('variety')) spreadSessions(candidates);
   demoteSuperseded(app, candidates);
+  demoteAbandoned(app, sortByScore(candidates));
   return { candidates: sortByScore(candidates), weights, corrections };
 }
 

@@ -86,7 +86,7 @@ function findHits(app: App, request: SearchRequest, query: Query, mode: Mode, me
       const { shelf, id, score, measures } = candidate;
       const hit = loadHit(app, { kind: shelf.kind, id, score: Number(Math.max(score, 0.001).toFixed(3)) });
       if (!hit) return [];
-      hit.text = takeExcerpt(hit.text, terms);
+      hit.text = takeExcerpt(hit.text, terms, query.text.trim());
       if (isWeak(candidate)) hit.weak = true;
       if (request.explain) hit.explain = explainScore(measures, weights);
       return [hit];

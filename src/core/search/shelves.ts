@@ -23,6 +23,7 @@ export interface Shelf extends IndexScope {
 }
 
 const MAX_IN_PERIOD = 5000;
+const MAX_SCANNED_MATCHES = 2000;
 const RECENT_ENTRIES = 50_000;
 
 const tableOf = (kind: EntryKind): string => (kind === 'memory' ? 'memories' : `${kind}s`);
@@ -116,12 +117,18 @@ export function countSessions({ db }: App, shelves: Shelf[]): number {
   return count ?? 0;
 }
 
-const TEXTS: Record<EntryKind, string> = {
-  memory: 'SELECT content FROM memories WHERE id = ?',
-  message: 'SELECT text FROM messages WHERE id = ?',
-  action: 'SELECT target || char(10) || output FROM actions WHERE id = ?',
-};
+const TEXTS: Record<EntryKind, string> = { memory: 'content', message: 'text', action: 'target || char(10) || output' };
 
 export function readEntryText({ db }: App, kind: EntryKind, id: number): string {
-  return db.value<string>(TEXTS[kind], id) ?? '';
+  return db.value<string>(`SELECT ${TEXTS[kind]} FROM ${tableOf(kind)} WHERE id = ?`, id) ?? '';
+}
+
+/** The newest entries of a shelf that hold these very characters. */
+export function scanRecent({ db }: App, { kind, projects, lastId }: Shelf, characters: string): number[] {
+  return db.column(
+    `SELECT id FROM ${tableOf(kind)} WHERE id > ? AND instr(${TEXTS[kind]}, ?)
+     ${projects ? `AND coalesce(project_id, 0) IN (${projects})` : ''} ORDER BY id DESC LIMIT ${MAX_SCANNED_MATCHES}`,
+    lastId - RECENT_ENTRIES,
+    characters,
+  );
 }

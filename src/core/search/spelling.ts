@@ -18,9 +18,11 @@ const PLAIN_WORD = /(?<![\w./:@-])[A-Za-z][a-z]{4,19}(?![\w/@-]|[.:]\w)/g;
 /** More unknown words than this are another language or another subject, not slips. */
 const MAX_SLIPS = 2;
 const STRENGTH = 0.7;
+/** Two swapped letters seldom make another word by chance, as a dropped or changed one does. */
+const SWAP_ODDS = 10;
 const LETTERS = [...'abcdefghijklmnopqrstuvwxyz'];
 
-/** For each plain word that matches nothing, the commonest word one slip of the fingers away. */
+/** For each plain word that matches nothing, the likeliest word one slip of the fingers away. */
 export function findCorrections(app: App, shelves: Shelf[], query: Query, terms: Term[]): Correction[] {
   const unknown = new Set(terms.filter(({ holders }) => holders === 0).map(({ text }) => text));
   if (unknown.size === 0 || query.phrases.length > 0) return [];
@@ -30,11 +32,14 @@ export function findCorrections(app: App, shelves: Shelf[], query: Query, terms:
     const spellings = new Map(listNearSpellings(typed.toLowerCase()).map((word) => [toTerm(word), word]));
     const known = shelves.flatMap((shelf) => findKnownTerms(app.db, shelf, [...spellings.keys()]));
     const fresh = known.filter((text) => !query.terms.has(text)).map((text) => [text, STRENGTH] as const);
-    const [term] = readTerms(app, shelves, new Map(fresh)).sort((a, b) => b.holders - a.holders);
+    const rate = ({ text, holders }: Term): number =>
+      holders * (toLetters(spellings.get(text) ?? '') === toLetters(typed) ? SWAP_ODDS : 1);
+    const [term] = readTerms(app, shelves, new Map(fresh)).sort((a, b) => rate(b) - rate(a));
     return term ? [{ typed, found: spellings.get(term.text) as string, replaces: toTerm(typed), term }] : [];
   });
 }
 
+const toLetters = (word: string): string => [...word.toLowerCase()].sort().join('');
 const toTerm = (word: string): string => splitWord(word)[0] ?? word;
 
 /** One letter added, changed, dropped or swapped; of two with one stem, the later is kept. The first is seldom wrong. */

@@ -61,6 +61,8 @@ export const WEIGHTS = {
   /** The shorter the period, the more it says. */
   inShortPeriod: ['dates', 3.2, 3.5],
   nearPeriod: ['dates', 3, 3.5],
+  /** The query is only a date, and this is how a session of that period began. */
+  opensPeriod: ['dates', 6, 6],
   recent: ['recency', 1.5, 1.5],
   /** Its place in time among the candidates: of two statements, the later is more likely still true. */
   newer: ['recency', 0.2, 0.2],
@@ -79,12 +81,13 @@ export const WEIGHTS = {
   scrap: ['form', -0.3, -0.2],
   length: ['form', -0.9, -0.6],
   endsInQuestion: ['form', -0.6, -0.75],
+  /** In full for a statement, and less for a document. */
   memory: ['standing', 1.5, 1.5],
   pinned: ['standing', 1, 1],
   /** From -0.5 to 0.5. */
   importance: ['standing', 2, 2],
   currentProject: ['standing', 1.5, 1.5],
-  /** How far it had to drop to lie below the memory that replaced what it says. */
+  /** How far it had to drop to lie below what replaced it. */
   superseded: ['standing', -1, -1],
   /** With `--by-session`: what the session's other matches add to its best. */
   otherMatches: ['session', 1, 1],
