@@ -57,7 +57,9 @@ describe('where we left off', () => {
   test('gives a bare answer its question, and says that an unanswered turn is unfinished', () => {
     const { home, cwd, leftOff } = setUp();
     writeSession(home, ['speed up the export', assistant('1. Stream it, or 2. cache it?'), '1'], { cwd });
-    expect(leftOff()).toMatch(/speed up the export\n.*"1" answered: 1\. Stream it[\s\S]*may be unfinished/);
+    expect(leftOff()).toMatch(
+      /speed up the export\n.*"1" was the user’s reply to: 1\. Stream it[\s\S]*may be unfinished/,
+    );
   });
 
   test('names the task that a session only went on with', () => {
@@ -236,4 +238,17 @@ test('a budget that nothing fits in, and an unknown project, are clear errors', 
     status: 1,
     stderr: expect.stringContaining('no project'),
   });
+});
+
+test('a look that failed is no last error once the work went on', () => {
+  const home = createHome();
+  writeSession(home, [
+    'write the export',
+    ...bash('cat export.py', 'cat: export.py: No such file', { failed: true }),
+    ...edit('/code/shop/export.py'),
+  ]);
+  home.ok(['ingest']);
+  const context = home.ok(['context', '--project', '/code/shop']);
+  expect(context).toContain('Files edited: export.py');
+  expect(context).not.toContain('Last error');
 });

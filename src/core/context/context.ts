@@ -15,6 +15,7 @@ import { chooseLines, type Line, measure, type Section, type SectionName } from 
 import { chooseSession, createWorkReader, listCandidates } from './choose-session.ts';
 import { describeLeftOff, nameSession } from './left-off.ts';
 import { listFacts, listLessons, listPinned, listProfile, listRelated } from './memory-sections.ts';
+import { listStrandedFiles } from './own-files.ts';
 import { quote, wrapInTag } from './quote.ts';
 import { namesTask } from './requests.ts';
 import type { Scene } from './scene.ts';
@@ -105,15 +106,18 @@ function setScene(app: App, request: ContextRequest): Scene {
   const here = findProject(app, asked) ?? null;
   const project = request.project === undefined ? here : request.project;
   const folder = project && project.id !== here?.id ? (project.root ?? '') : asked;
+  const checkout = findCheckout(folder, app.env.userHome);
+  const agent = request.agent?.toLowerCase();
   return {
     app,
     folder,
     project,
-    checkout: findCheckout(folder, app.env.userHome),
-    agent: request.agent?.toLowerCase(),
+    checkout,
+    agent,
     session: request.session,
     isAfterCompaction: request.isAfterCompaction ?? false,
     retiredWords: listRetiredWords(app.db, project),
+    strandedFiles: listStrandedFiles(app, agent, project, [folder, checkout?.root ?? folder]),
     budget: Math.floor(request.budget ?? app.config['context.budget']),
   };
 }

@@ -20,7 +20,9 @@ import type { Work } from './work.ts';
 const LAST_STEPS = 400;
 const SHORT_ANSWER = 50;
 const FILES_NAMED = 12;
+const COMMANDS_NAMED = 4;
 const OPEN_TODOS_NAMED = 12;
+const DONE_TODOS_NAMED = 5;
 /** A formatter may still write just after the agent's last word. */
 const WRITE_SLACK = 5000;
 
@@ -92,7 +94,7 @@ function describeRequests({ budget }: Scene, { requests, turns }: Work): Line[] 
   const [question, reply] = [turns[at - 1], turns[at]];
   const isShortAnswer = reply && reply.text.length < SHORT_ANSWER && /[?？]/.test(question?.text.slice(-200) ?? '');
   if (reply && question?.role === 'assistant' && (isShortAnswer || !namesTask(reply.text))) {
-    const text = `- The user’s last "${quote(reply.text, 20)}" answered: ${quote(question.text, 100, 1)}`;
+    const text = `- "${quote(reply.text, 20)}" was the user’s reply to: ${quote(question.text, 100, 1)}`;
     lines.push({ text, why: 'the last typed turn answers a question', rank: 5 });
   }
   return lines;
@@ -132,7 +134,9 @@ function describeTodos(todos: Todo[]): Line[] {
   const why = 'the agent’s to-do list';
   const unnamed = open.length - lines.length;
   if (unnamed > 0) lines.push({ text: `- …and ${countOf(unnamed, 'more open to-do')}.`, why, rank: 2 });
-  if (done.length > 0) lines.push({ text: `- Done: ${quote(done.join('; '), 80, 0.6)}`, why, rank: 6 });
+  const latest = done.slice(-DONE_TODOS_NAMED).map((content) => quote(content, 22));
+  const earlier = done.length > latest.length ? ` (and ${done.length - latest.length} before)` : '';
+  if (done.length > 0) lines.push({ text: `- Done: ${latest.join('; ')}${earlier}`, why, rank: 6 });
   return lines;
 }
 
@@ -163,18 +167,19 @@ function describeChange({ cwd, endedAt }: StoredSession, file: string): string {
 function describeCommands(steps: Step[]): Line[] {
   const commands = steps.filter(({ kind, subagent }) => kind === 'command' && !subagent);
   const runs = commands.filter(({ target, output }) => !isLookingAround(target) && !isRefusal(output));
-  const passed = [...new Set(runs.flatMap(({ failed, target }) => (failed === 0 ? listDeeds(target) : [])).reverse())];
+  const passed = runs
+    .flatMap(({ failed, target }) => (failed === 0 ? listDeeds(target) : []))
+    .slice(-4 * COMMANDS_NAMED);
   const isOvercome = (failure: Step): boolean =>
     runs.some(({ id, failed, target }) => id > failure.id && failed === 0 && isRetry(failure.target, target));
-  const failure = [...runs.slice(-3), ...commands.slice(-1)].findLast(
+  // A look that failed matters only where nothing was done after it.
+  const failure = [...runs.slice(-3), ...commands.filter((step) => step === steps.at(-1))].findLast(
     (step) => step.failed && !isRefusal(step.output) && !isOvercome(step),
   );
   const lines: Line[] = [];
   if (passed.length > 0) {
-    const names = passed
-      .slice(0, 4)
-      .reverse()
-      .map((command) => `\`${quote(command, 30)}\``);
+    const latestFirst = new Set(passed.reverse().map((command) => `\`${quote(command, 30)}\``));
+    const names = [...latestFirst].slice(0, COMMANDS_NAMED).reverse();
     lines.push({
       text: `- Last commands: ${names.join(', ')}`,
       why: 'the last that did more than look around',

@@ -15,8 +15,8 @@ const TOKENS_PER_SHORT_LINE = 20;
 
 const IS_PROFILE = `category = '${PROFILE_CATEGORY}'`;
 const IS_LESSON = "(tier = 'procedural' OR category IN ('lesson', 'feedback', 'correction'))";
-/** An agent reads its own memory files by itself. */
-const IS_NEW_TO_AGENT = "NOT (source_kind = 'file' AND coalesce(source_agent = ?, 0))";
+/** An agent reads its own memory files by itself, but for those that it cannot find. */
+const IS_NEW_TO_AGENT = `NOT (source_kind = 'file' AND coalesce(source_agent = ?, 0) AND source_file NOT ${IN_LIST})`;
 const IS_UNCORRECTED = `id NOT ${IN_LIST}`;
 const BY_WEIGHT = 'importance * confidence DESC, project_id IS NULL, created_at DESC, memories.id DESC';
 const BY_PROVEN_USE = `importance * confidence + min(uses, 10) * 0.03 DESC, ${BY_WEIGHT}`;
@@ -62,7 +62,11 @@ export function listRelated({ app, project }: Scene, query: string | undefined):
 }
 
 function selectUnpinned(scene: Scene, condition: string, order: string, limit?: number): Memory[] {
-  const values = [scene.agent ?? null, JSON.stringify(listCorrectedIds(scene.app.db, scene.project))];
+  const values = [
+    scene.agent ?? null,
+    JSON.stringify(scene.strandedFiles),
+    JSON.stringify(listCorrectedIds(scene.app.db, scene.project)),
+  ];
   return selectBest(
     scene,
     `NOT pinned AND ${condition} AND ${IS_NEW_TO_AGENT} AND ${IS_UNCORRECTED}`,

@@ -14,5 +14,7 @@ export interface Scene {
   isAfterCompaction: boolean;
   /** Instructions that the user has since replaced, which no quote may repeat. */
   retiredWords: string[];
+  /** Memory files that are the agent's own, and that it will not load. */
+  strandedFiles: string[];
   budget: number;
 }
