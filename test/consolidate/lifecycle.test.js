@@ -2,7 +2,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { assistant, bash, tool, writeMemoryFile, writeSession } from '../helpers/claude.js';
 import { createHome } from '../helpers/home.js';
-import { listAll, listTexts, withStore } from '../helpers/upkeep.js';
+import { listAll, listTexts, say, withStore } from '../helpers/upkeep.js';
 
 const DAY = 86_400_000;
 const age = (home, days) =>
@@ -169,4 +169,10 @@ test('a MEMORY.md that has outgrown what its agent loads gets advice', () => {
     Array.from({ length: 220 }, (_, line) => `- Note ${line}\n`).join(''),
   );
   expect(home.ok(['consolidate'])).toMatch(/MEMORY\.md is at 110% of the 200 lines.*aml delete --write-back \d/);
+});
+
+test('what is learnt from an old session has not faded yet', () => {
+  const home = createHome();
+  say(home, 'Remember that the test database listens on 5433', { time: '2020-01-10T10:00:00Z' });
+  expect(home.json(['consolidate']).changes).toMatchObject([{ action: 'add', projectName: 'shop' }]);
 });

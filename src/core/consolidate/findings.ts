@@ -46,16 +46,6 @@ export function readFindings(db: Db, kinds: readonly FindingKind[]): StoredFindi
   );
 }
 
-/** The groups, and the items in each, keep the order in which they came. */
-export function groupBy<Item>(items: Item[], keyOf: (item: Item) => unknown): [Item, ...Item[]][] {
-  const groups = new Map<unknown, [Item, ...Item[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups.values()];
-}
-
 export function countSessions(findings: StoredFinding[]): number {
   return new Set(findings.map(({ session }) => session)).size;
 }

@@ -15,6 +15,8 @@ export interface ReportedChange {
   reason: string;
   /** The start of the first memory's text. */
   text: string;
+  /** Of that memory; null where it is global. */
+  projectName: string | null;
   /** With `propose`: its number in the inbox. */
   proposal?: number;
 }
@@ -57,7 +59,8 @@ export class Pass {
 
   report(action: ReportedChange['action'], memories: Memory[], reason: string, proposal?: number): void {
     const text = takeStart(memories[0]?.content ?? '', TEXT_SHOWN);
-    this.changes.push({ action, ids: memories.map(({ id }) => id), reason, text, proposal });
+    const projectName = memories[0]?.projectName ?? null;
+    this.changes.push({ action, ids: memories.map(({ id }) => id), reason, text, projectName, proposal });
   }
 
   suggest(candidate: Candidate): void {

@@ -1,5 +1,6 @@
 import type { App } from '../app.ts';
 import { AmlError } from '../errors.ts';
+import { groupBy } from '../group.ts';
 import { countOf, toOneLine } from '../text/shorten.ts';
 import { type Memory, PROFILE_CATEGORY } from './memory.ts';
 import { selectMemories } from './read.ts';
@@ -19,10 +20,7 @@ export const measureText = (text: string): number => [...text].length;
 export function listLayers({ db, env, config }: App, name: Layer['name']): Layer[] {
   const condition = name === 'pins' ? 'pinned' : `category = '${PROFILE_CATEGORY}' AND NOT pinned`;
   const all = selectMemories(db, `${condition} AND +state = 'active' AND coalesce(expires_at > ?, 1)`, env.now());
-  const byProject = new Map<string | null, Memory[]>([[null, []]]);
-  for (const memory of all) {
-    if (!byProject.get(memory.projectId)?.push(memory)) byProject.set(memory.projectId, [memory]);
-  }
+  const byProject = new Map<string | null, Memory[]>([[null, []], ...groupBy(all, ({ projectId }) => projectId)]);
   const limit = config[name === 'pins' ? 'memory.pin_characters' : 'memory.profile_characters'];
   return [...byProject].map(([project, own]) => {
     const memories = project === null ? own : [...(byProject.get(null) ?? []), ...own];

@@ -1,12 +1,12 @@
 import { basename } from 'node:path';
 import type { App } from '../../app.ts';
+import { listGroups } from '../../group.ts';
 import { chooseSpare, type Layer, listLayers, measureText } from '../../memories/caps.ts';
 import type { Memory } from '../../memories/memory.ts';
 import { selectMemories } from '../../memories/read.ts';
 import { foldForComparing } from '../../text/normalize.ts';
 import { readClaim } from '../compare/claim.ts';
 import { compareClaims } from '../compare/compare.ts';
-import { groupBy } from '../findings.ts';
 import { readIfPossible } from '../knowledge.ts';
 import type { Pass } from '../pass.ts';
 
@@ -62,7 +62,7 @@ function listCrowdedFiles({ db }: App): Crowd[] {
   const indexes = sources.flatMap(({ agent, file }) =>
     agent === 'claude' ? { agent, file: file.replace(/[^/\\]+$/, 'MEMORY.md') } : [],
   );
-  return groupBy([...sources, ...indexes], ({ file }) => file).flatMap(([{ agent, file }]) => {
+  return listGroups([...sources, ...indexes], ({ file }) => file).flatMap(([{ agent, file }]) => {
     const limit = findLoadLimit(agent, file);
     const text = limit ? readIfPossible(file).trimEnd() : '';
     if (!limit || !text) return [];

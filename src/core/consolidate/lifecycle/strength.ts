@@ -6,6 +6,10 @@ import { DAY } from '../../time.ts';
 const HALF_LIFE_DAYS = 60;
 const FADED_BELOW = 0.15;
 
+/** A learnt memory is dated when it was said, but could be of no use before it was learnt. */
+const LEARNT_AT = `iif(source_kind = 'derived',
+  (SELECT coalesce(min(time), 0) FROM changes JOIN runs ON runs.id = run_id WHERE memory_uid = uid), 0)`;
+
 interface Wear extends Pick<Memory, 'importance' | 'uses'> {
   idleMs: number;
   isOwn: boolean | number;
@@ -26,7 +30,8 @@ function measureStrength({ importance, uses, idleMs, isOwn }: Wear): number {
  */
 export function listFaded({ db, env }: App, limit: number): { memory: Memory; reason: string }[] {
   const rows = db.all<Wear & { id: number }>(
-    `SELECT id, importance, uses, :now - max(updated_at, coalesce(last_used_at, 0)) AS idleMs, source_kind = 'user' AS isOwn
+    `SELECT id, importance, uses, source_kind = 'user' AS isOwn,
+       :now - max(updated_at, coalesce(last_used_at, 0), ${LEARNT_AT}) AS idleMs
      FROM memories WHERE state = 'active' AND NOT pinned AND expires_at IS NULL AND category <> :profile
        AND source_kind <> 'file'`,
     { now: env.now(), profile: PROFILE_CATEGORY },

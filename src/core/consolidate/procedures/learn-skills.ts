@@ -1,3 +1,4 @@
+import { listGroups } from '../../group.ts';
 import { hashQuickly } from '../../hash.ts';
 import { readChanges } from '../../memories/log.ts';
 import type { Memory } from '../../memories/memory.ts';
@@ -5,7 +6,7 @@ import { selectMemories } from '../../memories/read.ts';
 import { SKILL_CATEGORY, toSkillName } from '../../skills/skill.ts';
 import { isStopTerm } from '../../text/stop-words.ts';
 import { toIso } from '../../time.ts';
-import { groupBy, readFindings, toConfidence, toSource } from '../findings.ts';
+import { readFindings, toConfidence, toSource } from '../findings.ts';
 import type { Knowledge } from '../knowledge.ts';
 import type { Pass } from '../pass.ts';
 import { findRoutines, type Routine } from './workflows.ts';
@@ -20,7 +21,7 @@ export function learnSkills(pass: Pass, knowledge: Knowledge): void {
   const skills = selectMemories(db, 'source_key GLOB ?', `${KEY}*`);
   const names = new Set(skills.map(({ content }) => content.split(':')[0]));
   const updates: { skill: Memory; routine: Routine; content: string }[] = [];
-  for (const findings of groupBy(readFindings(db, ['workflow']), ({ projectRow }) => projectRow)) {
+  for (const findings of listGroups(readFindings(db, ['workflow']), ({ projectRow }) => projectRow)) {
     const unmatched = new Set(skills.filter(({ projectId }) => projectId === findings[0].projectId));
     const own = [...unmatched];
     for (const routine of findRoutines(findings)) {

@@ -1,8 +1,9 @@
+import { listGroups } from '../../group.ts';
 import type { Memory, MemoryDraft } from '../../memories/memory.ts';
 import { selectMemories } from '../../memories/read.ts';
 import { countOf } from '../../text/shorten.ts';
 import { toIso } from '../../time.ts';
-import { countSessions, groupBy, readFindings, type StoredFinding, toConfidence, toSource } from '../findings.ts';
+import { countSessions, readFindings, type StoredFinding, toConfidence, toSource } from '../findings.ts';
 import type { Knowledge } from '../knowledge.ts';
 import type { Pass } from '../pass.ts';
 import { isNarrow, isProjectTask } from './recipes.ts';
@@ -14,7 +15,7 @@ const RECENT_RUNS = 30;
 export function learnLessons(pass: Pass, knowledge: Knowledge): void {
   const findings = readFindings(pass.app.db, ['lesson', 'repair']);
   const raised: { memory: Memory; sessions: number }[] = [];
-  for (const group of groupBy(findings, ({ projectRow, key }) => `${projectRow} ${key}`)) {
+  for (const group of listGroups(findings, ({ projectRow, key }) => `${projectRow} ${key}`)) {
     const finding = group.find(({ kind }) => kind === 'lesson') ?? group[0];
     const sessions = countSessions(group);
     const key = `lesson:${finding.key}`;
@@ -25,7 +26,7 @@ export function learnLessons(pass: Pass, knowledge: Knowledge): void {
     } else if ((finding.kind === 'lesson' || sessions > 1) && !knowledge.isUnwanted(finding)) {
       pass.suggest({
         action: 'add',
-        reason: `a lesson from ${countOf(sessions, 'session')}: this is what made the command pass`,
+        reason: `a lesson from a command that did not go through at first, in ${countOf(sessions, 'session')}`,
         before: [],
         after: { ...toDraft(finding, key, sessions), category: 'lesson' },
         fingerprint: `${key}:${finding.projectId}`,
@@ -43,10 +44,10 @@ export function learnLessons(pass: Pass, knowledge: Knowledge): void {
 /** Suggests, for each purpose such as testing, the command that the project really uses. */
 export function learnRecipes(pass: Pass, knowledge: Knowledge): void {
   const findings = readFindings(pass.app.db, ['recipe']).filter(({ projectRow }) => projectRow !== null);
-  for (const all of groupBy(findings, ({ projectRow, key }) => `${projectRow} ${key}`)) {
+  for (const all of listGroups(findings, ({ projectRow, key }) => `${projectRow} ${key}`)) {
     const recent = all.slice(0, RECENT_RUNS);
     // A run of some tests speaks for the command that runs them all.
-    const commands = groupBy(
+    const commands = listGroups(
       recent.filter(({ content }) => !isNarrow(content)),
       ({ content }) => content,
     ).map(([latest]) => ({

@@ -1,4 +1,5 @@
-import { groupBy, type StoredFinding } from '../findings.ts';
+import { listGroups } from '../../group.ts';
+import type { StoredFinding } from '../findings.ts';
 import { FEWEST_SHARED_STEPS, splitWords, type Workflow, type WorkflowStep } from './workflow-steps.ts';
 
 /** A workflow that several sessions went through. */
@@ -77,7 +78,7 @@ function agreeOnSteps(performances: Performance[]): WorkflowStep[] {
       next = order.indexOf(key) + 1;
     }
   }
-  const versions = groupBy(
+  const versions = listGroups(
     performances.flatMap(({ steps }) => steps),
     ({ key }) => key,
   );

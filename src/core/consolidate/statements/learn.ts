@@ -1,3 +1,4 @@
+import { listGroups } from '../../group.ts';
 import { hashText } from '../../hash.ts';
 import { type Memory, type MemoryDraft, PROFILE_CATEGORY } from '../../memories/memory.ts';
 import { getMemory, selectMemories } from '../../memories/read.ts';
@@ -5,7 +6,7 @@ import { countOf } from '../../text/shorten.ts';
 import { toIso, toLocalDay } from '../../time.ts';
 import { type Claim, readClaim } from '../compare/claim.ts';
 import { compareClaims } from '../compare/compare.ts';
-import { countSessions, groupBy, readFindings, type StoredFinding, toSource } from '../findings.ts';
+import { countSessions, readFindings, type StoredFinding, toSource } from '../findings.ts';
 import { type Knowledge, WIDE_REACH } from '../knowledge.ts';
 import { findTimeSaid } from '../lifecycle/time-said.ts';
 import type { Pass } from '../pass.ts';
@@ -37,7 +38,7 @@ interface Said {
 export function learnStatements(pass: Pass, knowledge: Knowledge, project?: number | null): void {
   const all = readFindings(pass.app.db, [...STATEMENT_KINDS, 'inferred']);
   const findings = project === undefined ? all : all.filter(({ projectRow }) => projectRow === project);
-  const statements = groupBy(findings, ({ projectRow, key }) => `${projectRow} ${key}`).map((group): Said => {
+  const statements = listGroups(findings, ({ projectRow, key }) => `${projectRow} ${key}`).map((group): Said => {
     const finding = group.find(({ isExplicit }) => isExplicit) ?? group[0];
     return { findings: group, finding, claim: readClaim(finding.content, pass.app.segmenter) };
   });
@@ -53,7 +54,7 @@ export function learnStatements(pass: Pass, knowledge: Knowledge, project?: numb
     knowledge.index.add(memory.id, said.finding.projectRow, memory.content);
   });
   const shared = suggestGlobal(pass, knowledge, statements);
-  for (const group of groupBy(statements, ({ finding }) => finding.projectRow)) {
+  for (const group of listGroups(statements, ({ finding }) => finding.projectRow)) {
     for (const [at, said] of group.entries()) {
       if (shared.has(said) || findLearnt(pass, said).length > 0 || !isNew(said)) continue;
       const later = group.slice(Math.max(0, at - WIDE_REACH), at);
@@ -111,7 +112,7 @@ function suggestStatement(pass: Pass, knowledge: Knowledge, said: Said): void {
 function suggestGlobal(pass: Pass, knowledge: Knowledge, statements: Said[]): Set<Said> {
   const covered = new Set<Said>();
   const inProjects = statements.filter(({ finding }) => finding.projectRow !== null && finding.kind !== 'inferred');
-  for (const group of groupBy(inProjects, ({ finding }) => finding.key)) {
+  for (const group of listGroups(inProjects, ({ finding }) => finding.key)) {
     const standing = group.filter((said) => findLearnt(pass, said).every(({ state }) => /active|pending/.test(state)));
     const [latest] = standing;
     if (!latest || standing.length < 2 || standing.some(({ finding }) => knowledge.isUnwanted(finding))) continue;
