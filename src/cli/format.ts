@@ -53,7 +53,8 @@ export function formatMemories(memories: Memory[]): string {
 export function formatFields(rows: [name: string, value: string | number | null | undefined | false][]): string {
   const filled = rows.filter(([, value]) => value || value === 0);
   const width = Math.max(...filled.map(([name]) => name.length));
-  return filled.map(([name, value]) => `${paint('dim', name.padEnd(width))}  ${plain(String(value))}`).join('\n');
+  const hang = (value: unknown): string => plain(String(value)).replaceAll('\n', `\n${' '.repeat(width + 2)}`);
+  return filled.map(([name, value]) => `${paint('dim', name.padEnd(width))}  ${hang(value)}`).join('\n');
 }
 
 export function formatBytes(bytes: number): string {

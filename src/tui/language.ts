@@ -25,7 +25,7 @@ const CHINESE_WORDS: Record<string, string> = {
   working: '工作',
   episodic: '情景',
   semantic: '语义',
-  procedural: '程序',
+  procedural: '经验',
   user: '用户',
   assistant: '助手',
   subagent: '子代理',

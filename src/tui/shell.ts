@@ -14,6 +14,8 @@ import type { View } from './view.ts';
 export interface Question {
   label: string;
   text?: string;
+  /** What Enter does, where that is not saving. */
+  verb?: string;
   /** Drawn in the search row, above the list. */
   isSearch?: boolean;
   /** If it throws, the field stays open with its text. */
@@ -81,7 +83,7 @@ export class Shell {
     return [
       bind(
         'enter',
-        question.isSearch ? say('keep', '保留') : say('save', '保存'),
+        question.isSearch ? say('keep', '保留') : (question.verb ?? say('save', '保存')),
         close(() => question.onSubmit(question.field.text)),
       ),
       bind(

@@ -66,7 +66,7 @@ function describeRun({ run, changes, summarised, thinned, advice, llmTokens }: C
     .join('\n');
 }
 
-function formatChange({ action, ids, text, reason }: ReportedChange): string {
+function formatChange({ action, ids, text, projectName, reason }: ReportedChange): string {
   const subject = ids.length > 0 ? `#${ids[0]} ${toOneLine(plain(text), 100)}` : '';
-  return `${paint('cyan', VERBS[action].padEnd(8))} ${subject}\n         ${paint('dim', plain(reason))}`;
+  return `${paint('cyan', VERBS[action].padEnd(8))} ${subject}\n         ${paint('dim', plain(`${projectName ?? 'global'}  ${reason}`))}`;
 }

@@ -12,11 +12,10 @@ export default function define(command: Command, cli: Cli): void {
       printData(options, proposals, () => proposals.map(formatProposal).join('\n'));
       if (options.json) return;
       const [first] = proposals;
-      printNote(
-        first
-          ? `\nTo settle one: aml accept ${first.id}, or aml reject ${first.id}. To reword a + first: aml update ID --content`
-          : 'The inbox is empty. To look for something to learn: aml consolidate',
-      );
+      if (!first) return printNote('The inbox is empty. To look for something to learn: aml consolidate');
+      printNote(`\nTo settle one: aml accept ${first.id}, or aml reject ${first.id}`);
+      const added = proposals.flatMap(({ after }) => after).find(({ state }) => state === 'pending');
+      if (added) printNote(`To reword a new text before you accept it: aml update ${added.id} --content "…"`);
     },
   );
 }

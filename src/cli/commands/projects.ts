@@ -3,12 +3,13 @@ import type { Command } from 'commander';
 import { type ProjectSummary, summariseProjects, toProjectFields } from '../../core/projects/projects.ts';
 import { linkProject, mergeProjects } from '../../core/projects/relink.ts';
 import { requireProject } from '../../core/projects/resolve.ts';
+import { isStoreEmpty } from '../../core/store/stats.ts';
 import { countOf } from '../../core/text/shorten.ts';
 import { toLocalDay } from '../../core/time.ts';
 import type { Cli } from '../cli.ts';
 import { indent, paint, plain, shortenPath } from '../format.ts';
 import { describe, type JsonOption } from '../options.ts';
-import { printData } from '../output.ts';
+import { printData, printNote } from '../output.ts';
 
 export default function define(command: Command, cli: Cli): void {
   describe(
@@ -22,7 +23,9 @@ export default function define(command: Command, cli: Cli): void {
   describe(command.command('list', { isDefault: true }), 'List projects, the latest first.', [
     'aml projects list --json',
   ]).action(async (options: JsonOption) => {
-    const projects = summariseProjects((await cli.openToRead()).db);
+    const app = await cli.openToRead();
+    const projects = summariseProjects(app.db);
+    if (projects.length === 0 && !isStoreEmpty(app)) printNote('There is no project yet: every memory is global.');
     printData(options, projects, () => projects.map((project) => formatProject(cli, project)).join('\n'));
   });
   describe(command.command('link'), 'Point a project at the folder where it is now.', [

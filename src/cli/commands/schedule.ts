@@ -17,7 +17,7 @@ export default function define(command: Command, cli: Cli): void {
       const schedule = await (state ? change[state]() : readSchedule(cli));
       printData(options, schedule, () =>
         schedule.entry === null
-          ? 'Consolidation is not scheduled. To schedule it: aml schedule on'
+          ? `Consolidation is ${state === 'off' ? 'no longer' : 'not'} scheduled. To schedule it: aml schedule on`
           : `Consolidation runs daily through ${schedule.scheduler}:\n${indent(plain(schedule.entry))}`,
       );
       if (state === 'on' && cli.env.variables.AML_LLM_KEY) {

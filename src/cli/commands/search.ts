@@ -7,7 +7,7 @@ import { findProject } from '../../core/projects/identify.ts';
 import { resolveProjectScope } from '../../core/projects/resolve.ts';
 import { isNews } from '../../core/search/readiness.ts';
 import { DEFAULT_LIMIT, MODES, type SearchRequest, search } from '../../core/search/search.ts';
-import { hasHistory } from '../../core/store/stats.ts';
+import { hasHistory, isStoreEmpty } from '../../core/store/stats.ts';
 import { redact } from '../../core/text/redact.ts';
 import { parseMoment } from '../../core/time.ts';
 import type { Cli } from '../cli.ts';
@@ -115,6 +115,7 @@ async function tellNotice(app: App, notice: string | undefined): Promise<void> {
 function explainNothing(app: App, query: string, options: Options): string {
   const filters = (['category', 'tags', 'project', 'agent', 'since', 'until'] as const).filter((name) => options[name]);
   const nothing = `Nothing matches "${redact(query)}"`;
+  if (isStoreEmpty(app)) return `${nothing}.`;
   if (filters.length > 0) return `${nothing} with ${filters.map((name) => `--${name}`).join(' and ')}. Try without.`;
   if (!hasHistory(app) && options.in !== 'memories')
     return `${nothing} in the memories, and the store has no history. To read your agents’: aml ingest`;

@@ -42,7 +42,7 @@ function formatHeader(session: Session): string {
     ['project', [session.project ?? session.projectName, session.branch].filter(Boolean).join('  ')],
     ['time', `${formatTime(session.startedAt)} to ${formatTime(session.endedAt)}`],
     ['summary', session.summary],
-    ['to do', open.map(({ content }) => content).join('; ')],
+    ['to do', open.flatMap(({ content }) => (session.summary?.includes(content) ? [] : content)).join('; ')],
   ]);
 }
 

@@ -18,7 +18,7 @@ export default function define(command: Command, cli: Cli): void {
       const files = undone.changes.some(({ reason }) => /^(written back to|removed from) /.test(reason ?? ''));
       printData(options, result, () =>
         [
-          `Undid ${formatRun(shown)}`,
+          `Undid what this run had done:\n${formatRun(shown)}`,
           sessions > 0 && `Removed ${countOf(sessions, 'imported session')} too. To bring those back, import again.`,
           files &&
             'The agent’s file is unchanged, and the next ingest follows it. Its earlier form is in backups/write-back.',

@@ -15,6 +15,8 @@ import type { Size, View } from '../view.ts';
 import { bindEditing } from './memory-actions.ts';
 import { drawMemoryHeading } from './memory-lines.ts';
 
+const COLUMNS_FOR_PROJECT = 60;
+
 /** The proposals that wait for the user. */
 export class InboxView implements View {
   readonly #shell: Shell;
@@ -79,11 +81,14 @@ export class InboxView implements View {
   }
 }
 
-function drawRow({ id, action, before, after }: Proposal): Line {
+function drawRow({ id, action, before, after }: Proposal, width: number): Line {
   const subject = after[0] ?? before[0];
   return [
     span(String(id).padEnd(4), 'dim'),
     ...fit([span(sayWord(action), 'warn')], 10),
+    ...(width < COLUMNS_FOR_PROJECT
+      ? []
+      : [...fit([span(subject?.projectName ?? sayWord('global'), 'code')], 12), span(' ')]),
     span(toOneLine(subject?.content ?? '', 400)),
   ];
 }

@@ -116,6 +116,7 @@ function openSource(shell: Shell, id: number): void {
 function askToPurge(shell: Shell, memories: Memory[], which: string): void {
   shell.ask({
     label: say(`Purge ${which} for good? Type yes:`, `永久清除 ${which}？输入 yes：`),
+    verb: say('answer', '确定'),
     onSubmit(answer) {
       if (!/^(y|yes|是)$/i.test(answer.trim())) return shell.tell(say('Nothing was purged.', '未清除任何内容。'));
       shell.act(async () => {

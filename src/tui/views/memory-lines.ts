@@ -14,7 +14,7 @@ export function drawMemoryRow(app: App, memory: Memory, width: number, query = '
   const text = highlight([span(toOneLine(memory.content.slice(0, 1000), 400), isActive ? 'plain' : 'dim')], query);
   const place = isActive ? (memory.projectName ?? sayWord('global')) : sayWord(memory.state);
   const details = [
-    ...(width >= COLUMNS_FOR_DETAILS ? fit([span(place, 'dim')], 11) : []),
+    ...(width >= COLUMNS_FOR_DETAILS ? [...fit([span(place, 'dim')], 10), span(' ')] : []),
     ...fit([span(sayAge(memory.createdAt, app.env.now()), 'dim')], 4),
   ];
   return spread(
