@@ -2,10 +2,9 @@ import { blameFile } from '../../core/actions/blame.ts';
 import { findFixes } from '../../core/actions/fix.ts';
 import { buildContext } from '../../core/context/context.ts';
 import { freshen } from '../../core/context/freshen.ts';
-import { UsageError } from '../../core/errors.ts';
-import { searchVisible, takeFitting } from '../../core/exchange/client.ts';
+import { getVisibleSession, searchVisible, takeFitting } from '../../core/exchange/client.ts';
 import type { Session } from '../../core/history/history.ts';
-import { getSession, listSessions } from '../../core/history/sessions.ts';
+import { listSessions } from '../../core/history/sessions.ts';
 import { readTimeline, sliceAround, type TimelineEntry } from '../../core/history/timeline.ts';
 import type { JsonObject } from '../../core/json.ts';
 import type { ProjectFields } from '../../core/projects/projects.ts';
@@ -61,13 +60,7 @@ export const HISTORY_TOOLS: Tool[] = [
     },
     async run(call, { session: prefix, around, radius }) {
       await call.refresh();
-      const session = getSession(call.app.db, prefix);
-      if (call.project !== undefined && session.projectId !== (call.project?.uid ?? null)) {
-        throw new UsageError(
-          'That session belongs to another project.',
-          `To read it, pass project: "${ALL_PROJECTS}".`,
-        );
-      }
+      const session = getVisibleSession(call, prefix);
       return { ...toOverview(session), ...readAround(readTimeline(call.app.db, session), around || undefined, radius) };
     },
   }),

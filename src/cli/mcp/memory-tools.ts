@@ -8,10 +8,10 @@ import {
   searchVisible,
   storeAs,
   takeFitting,
-  toSource,
+  updateVisible,
 } from '../../core/exchange/client.ts';
 import type { JsonObject } from '../../core/json.ts';
-import { toExpiry, updateMemory } from '../../core/memories/edit.ts';
+import { toExpiry } from '../../core/memories/edit.ts';
 import { listMemories, type MemoryFilter } from '../../core/memories/read.ts';
 import type { StoreRequest } from '../../core/memories/store.ts';
 import { recordUse } from '../../core/memories/usage.ts';
@@ -143,14 +143,8 @@ export const MEMORY_TOOLS: Tool[] = [
       project: field.scope,
     },
     run(call, { memory_id, ttl, project: _, ...patch }) {
-      const memory = findVisible(call, memory_id);
-      if (!memory) return { status: 'not_found' };
-      // New words are the agent's. A memory from a file keeps its source, by which the file's entry finds it.
-      const isReworded =
-        patch.content !== undefined && patch.content !== memory.content && memory.source.kind !== 'file';
-      const source = isReworded ? { ...toSource(call), key: memory.source.key } : undefined;
-      updateMemory(call.app, memory.id, { ...patch, source, expiresAt: toExpiry(call.app, ttl || undefined) });
-      return { status: 'ok' };
+      const expiresAt = toExpiry(call.app, ttl || undefined);
+      return { status: updateVisible(call, memory_id, { ...patch, expiresAt }) ? 'ok' : 'not_found' };
     },
   }),
   defineTool({
@@ -158,7 +152,7 @@ export const MEMORY_TOOLS: Tool[] = [
     description: 'Archive a memory that is wrong or no longer wanted. The user can restore it.',
     effect: 'change',
     input: { memory_id: field.count, project: field.scope },
-    run: (call, { memory_id }) => ({ status: archiveVisible(call, [memory_id]) > 0 ? 'ok' : 'not_found' }),
+    run: (call, { memory_id }) => ({ status: archiveVisible(call, memory_id) ? 'ok' : 'not_found' }),
   }),
   defineTool({
     name: 'delete_memories_by_category',

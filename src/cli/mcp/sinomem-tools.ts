@@ -1,8 +1,7 @@
 // The five tools that Agent Memory Lite gained when it became SinoMem.
 
 import { UsageError } from '../../core/errors.ts';
-import { countVisible, listVisible, searchVisible, storeAs } from '../../core/exchange/client.ts';
-import { archiveMemories } from '../../core/memories/edit.ts';
+import { archiveExpired, countVisible, searchVisible, storeAs } from '../../core/exchange/client.ts';
 import { vacuumStore } from '../../core/store/vacuum.ts';
 import { archiveMany, MEMORY_QUERY, NEW_MEMORY, toStoreRequest } from './memory-tools.ts';
 import { toHitRows } from './rows.ts';
@@ -52,17 +51,7 @@ export const SINOMEM_TOOLS: Tool[] = [
     description: 'Archive the memories whose time to live has run out.',
     effect: 'change',
     input: { project: field.scope },
-    run(call) {
-      const expired = listVisible(call, { state: 'archived' }).filter(({ state }) => state === 'active');
-      return {
-        status: 'ok',
-        cleaned: archiveMemories(
-          call.app,
-          expired.map(({ id }) => id),
-          'cleanup',
-        ).length,
-      };
-    },
+    run: (call) => ({ status: 'ok', cleaned: archiveExpired(call) }),
   }),
   defineTool({
     name: 'vacuum_memory',

@@ -1,9 +1,11 @@
 // What aml does on behalf of another program, whichever way that program is connected.
 import type { App } from '../app.ts';
 import { UsageError } from '../errors.ts';
-import { archiveMemories } from '../memories/edit.ts';
+import type { StoredSession } from '../history/history.ts';
+import { getSession } from '../history/sessions.ts';
+import { archiveMemories, updateMemory } from '../memories/edit.ts';
 import { inRun } from '../memories/journal.ts';
-import type { Memory, Source } from '../memories/memory.ts';
+import type { Memory, MemoryPatch, Source } from '../memories/memory.ts';
 import { findMemory, listMemories, type MemoryFilter, toMemoryClause } from '../memories/read.ts';
 import { type StoreRequest, type StoreResult, storeMemory } from '../memories/store.ts';
 import type { Project } from '../projects/projects.ts';
@@ -20,7 +22,7 @@ export interface Client {
   project?: Project | null;
 }
 
-export function toSource({ agent }: Client): Source {
+function toSource({ agent }: Client): Source {
   return { kind: 'agent', agent };
 }
 
@@ -35,18 +37,48 @@ export function listVisible({ app, project }: Client, filter: MemoryFilter = {},
   return listMemories(app, { ...filter, project, withGlobal: true }, limit);
 }
 
-/** Undefined for one that does not exist, was deleted or awaits the user's review. */
-export function findVisible({ app, project }: Client, id: number): Memory | undefined {
-  const memory = findMemory(app.db, id);
-  if (!memory || memory.state === 'archived' || memory.state === 'pending') return undefined;
-  if (project === undefined || memory.projectId === null || memory.projectId === project?.uid) return memory;
-  throw new UsageError(`#${id} belongs to another project.`, 'To reach it, pass project: "all".');
+export function canSee({ project }: Client, { projectId }: Memory): boolean {
+  return project === undefined || projectId === null || projectId === project?.uid;
 }
 
-/** Archives those that exist, as one run, and counts them. */
-export function archiveVisible(client: Client, ids: number[]): number {
-  const found = ids.flatMap((id) => findVisible(client, id)?.id ?? []);
-  return archiveMemories(client.app, found).length;
+/** Undefined for one that does not exist, was deleted or awaits the user's review. */
+export function findVisible(client: Client, id: number): Memory | undefined {
+  const memory = findMemory(client.app.db, id);
+  if (!memory || memory.state === 'archived' || memory.state === 'pending') return undefined;
+  if (canSee(client, memory)) return memory;
+  throw refuseForeign(`#${id}`);
+}
+
+export function getVisibleSession({ app, project }: Client, prefix: string): StoredSession {
+  const session = getSession(app.db, prefix);
+  if (project === undefined || session.projectId === (project?.uid ?? null)) return session;
+  throw refuseForeign(`Session ${prefix}`);
+}
+
+function refuseForeign(name: string): UsageError {
+  return new UsageError(`${name} belongs to another project.`, 'To reach it, pass project: "all".');
+}
+
+/** False where there is no such memory. */
+export function updateVisible(client: Client, id: number, patch: MemoryPatch): boolean {
+  const memory = findVisible(client, id);
+  if (!memory) return false;
+  // New words are the agent's. A memory from a file keeps its source, by which the file's entry finds it.
+  const isReworded = patch.content !== undefined && patch.content !== memory.content && memory.source.kind !== 'file';
+  const source = isReworded ? { ...toSource(client), key: memory.source.key } : undefined;
+  updateMemory(client.app, id, { ...patch, source });
+  return true;
+}
+
+/** Archives those whose time has run out, as one run, and counts them. */
+export function archiveExpired(client: Client): number {
+  const ids = listVisible(client, { state: 'archived' }).flatMap(({ id, state }) => (state === 'active' ? id : []));
+  return archiveMemories(client.app, ids, 'cleanup').length;
+}
+
+/** False where there is no such memory. */
+export function archiveVisible(client: Client, id: number): boolean {
+  return findVisible(client, id) !== undefined && archiveMemories(client.app, [id]).length > 0;
 }
 
 /** Archives all that match, as one run. A pinned global memory serves every project, so it goes only if asked for. */

@@ -1,15 +1,22 @@
 // agentmemory's operations with its replies, for MCP and for HTTP. Callers check the types of the arguments.
-import { UsageError } from '../../errors.ts';
-import { getSession, listSessions } from '../../history/sessions.ts';
+import { listSessions } from '../../history/sessions.ts';
 import { readTimeline } from '../../history/timeline.ts';
 import type { JsonObject } from '../../json.ts';
 import { inRun } from '../../memories/journal.ts';
 import { listRuns } from '../../memories/log.ts';
-import type { Memory } from '../../memories/memory.ts';
 import { redact } from '../../text/redact.ts';
 import { dropMiddle } from '../../text/shorten.ts';
 import { toIso } from '../../time.ts';
-import { type Client, findVisible, listVisible, searchVisible, storeAs, takeFitting } from '../client.ts';
+import {
+  type Client,
+  canSee,
+  findVisible,
+  getVisibleSession,
+  listVisible,
+  searchVisible,
+  storeAs,
+  takeFitting,
+} from '../client.ts';
 import {
   entryToObservation,
   hitToObservation,
@@ -111,12 +118,8 @@ function findObservation(client: Client, id: string): Observation | undefined {
     const memory = findVisible(client, parseMemoryName(id));
     return memory && memoryToObservation(memory);
   }
-  const { db } = client.app;
-  const session = getSession(db, address.session);
-  if (client.project !== undefined && session.projectId !== (client.project?.uid ?? null)) {
-    throw new UsageError(`${id} belongs to another project.`, 'To reach it, pass project: "all".');
-  }
-  const entry = readTimeline(db, session).find(
+  const session = getVisibleSession(client, address.session);
+  const entry = readTimeline(client.app.db, session).find(
     (one) => (one.type === 'message' ? one.message : one.time) === address.place,
   );
   if (!entry) return undefined;
@@ -151,14 +154,12 @@ export function exportMemories(client: Client, characters = Number.POSITIVE_INFI
 }
 
 /** The journal, newest first. */
-export function audit({ app, project }: Client, operation: string | undefined, limit: number): JsonObject[] {
-  const isVisible = ({ projectId }: Memory): boolean =>
-    project === undefined || projectId === null || projectId === project?.uid;
-  const changes = listRuns(app.db, AUDITED_RUNS, limit).flatMap((run) => run.changes.toReversed());
+export function audit(client: Client, operation: string | undefined, limit: number): JsonObject[] {
+  const changes = listRuns(client.app.db, AUDITED_RUNS, limit).flatMap((run) => run.changes.toReversed());
   const entries = changes.flatMap(({ run, command, time, action, reason, before, after }) => {
     const memory = after ?? before;
     const name = OPERATION_OF_ACTION.get(action) ?? action;
-    if (!memory || !isVisible(memory) || ![undefined, name, action].includes(operation)) return [];
+    if (!memory || !canSee(client, memory) || ![undefined, name, action].includes(operation)) return [];
     return {
       id: `run_${run}`,
       timestamp: time,
