@@ -1,4 +1,7 @@
+import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import type { App } from '../app.ts';
+import { AmlError } from '../errors.ts';
 import { selectSessions } from '../history/sessions.ts';
 import { selectMemories } from '../memories/read.ts';
 import { allProjects, type Project } from '../projects/projects.ts';
@@ -10,8 +13,9 @@ export const EXPORT_HEADER = 'aml-export';
 export const EXPORT_VERSION = 1;
 
 const MEMORIES_AT_ONCE = 2000;
+const CHARACTERS_PER_WRITE = 2 ** 18;
 
-export interface ExportOptions {
+interface ExportOptions {
   /** Only this project's memories and sessions; with null, those of no project. */
   project?: Project | null;
   /** False leaves the sessions out. */
@@ -19,22 +23,44 @@ export interface ExportOptions {
 }
 
 /** How many records there are of each type. */
-export type ExportCounts = Record<string, number>;
+type ExportCounts = Record<string, number>;
 
-/** Gives `emit` each line of an export, from one snapshot of the store. docs/moving.md describes the format. */
-export function exportStore(app: App, options: ExportOptions, emit: (line: string) => void): ExportCounts {
+/** Gives `send` an export piece by piece, from one snapshot of the store. docs/moving.md describes the format. */
+export function exportStore(app: App, options: ExportOptions, send: (text: string) => void): ExportCounts {
   const counts: ExportCounts = {};
+  let piece = toLine({ type: EXPORT_HEADER, version: EXPORT_VERSION });
   app.db.read(() => {
-    emit(JSON.stringify({ type: EXPORT_HEADER, version: EXPORT_VERSION }));
     for (const record of listRecords(app, options)) {
       counts[record.type] = (counts[record.type] ?? 0) + 1;
-      emit(JSON.stringify(record));
+      piece += toLine(record);
+      if (piece.length < CHARACTERS_PER_WRITE) continue;
+      send(piece);
+      piece = '';
     }
-    // Without this line a file that was cut short would pass for whole.
-    emit(JSON.stringify({ type: 'end', counts }));
   });
+  // Without this line a file that was cut short would pass for whole.
+  send(piece + toLine({ type: 'end', counts }));
   return counts;
 }
+
+/** Only a whole export ever has the final name. */
+export function exportToFile(app: App, options: ExportOptions, file: string): ExportCounts {
+  if (existsSync(file)) throw new AmlError(`${file} already exists.`, 'Name a new file.');
+  mkdirSync(dirname(file), { recursive: true });
+  const partial = `${file}.partial`;
+  const descriptor = openSync(partial, 'w', 0o600);
+  try {
+    const counts = exportStore(app, options, (text) => writeFileSync(descriptor, text));
+    fsyncSync(descriptor);
+    renameSync(partial, file);
+    return counts;
+  } finally {
+    closeSync(descriptor);
+    rmSync(partial, { force: true });
+  }
+}
+
+const toLine = (record: object): string => `${JSON.stringify(record)}\n`;
 
 function* listRecords({ db }: App, { project, history = true }: ExportOptions): Generator<{ type: string }> {
   const inScope = '(:all OR project_id IS :project)';
