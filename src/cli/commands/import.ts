@@ -7,20 +7,19 @@ import { type Detected, detectFormat, findStores, getImporter, IMPORTERS } from 
 import { type ImportOptions, type ImportReport, importSources, type SourceReport } from '../../core/exchange/import.ts';
 import type { Importer } from '../../core/exchange/importer.ts';
 import { inspectPiped, inspectSource } from '../../core/exchange/source.ts';
-import { redact } from '../../core/text/redact.ts';
 import { countOf, toOneLine } from '../../core/text/shorten.ts';
 import type { Cli } from '../cli.ts';
 import { paint, plain, shortenPath } from '../format.ts';
 import { readStdin } from '../input.ts';
 import { describe, type JsonOption } from '../options.ts';
 import { printData, printNote } from '../output.ts';
+import { nameSkipped } from './ingest.ts';
 
 interface Options extends JsonOption, ImportOptions {
   from?: string;
   source?: string;
 }
 
-const SKIPS_NAMED = 10;
 const AGENTMEMORY_HINT =
   'agentmemory’s store can only be read through its server: curl localhost:3111/agentmemory/export | aml import -';
 
@@ -45,7 +44,7 @@ export default function define(command: Command, cli: Cli): void {
       const report = await importSources(cli.open(), detected, options);
       const isUnread =
         report.skipped.length > 0 && report.sources.every(({ found }) => Object.keys(found).length === 0);
-      if (isUnread || !options.json) nameSkipped(cli, report);
+      if (isUnread || !options.json) nameSkipped(cli, report.skipped);
       if (isUnread) throw new AmlError('Nothing in it could be read.', 'Correct it, or name its format with --from.');
       printData(options, report, () => summarise(cli, report));
     });
@@ -127,11 +126,4 @@ function describeOutcome(source: SourceReport, dryRun: boolean): string {
     ],
     ' ',
   );
-}
-
-function nameSkipped({ env }: Cli, { skipped }: ImportReport): void {
-  for (const { file, line, reason } of skipped.slice(0, SKIPS_NAMED)) {
-    printNote(`Skipped ${shortenPath(env, file)}${line ? `:${line}` : ''}: ${redact(reason)}`);
-  }
-  if (skipped.length > SKIPS_NAMED) printNote(`…and ${skipped.length - SKIPS_NAMED} more, which --json lists.`);
 }

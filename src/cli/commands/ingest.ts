@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import { ingest } from '../../core/ingest/ingest.ts';
 import type { IngestReport, Skipped } from '../../core/ingest/reader.ts';
 import { isStoreEmpty } from '../../core/store/stats.ts';
+import { redact } from '../../core/text/redact.ts';
 import { countOf } from '../../core/text/shorten.ts';
 import type { Cli } from '../cli.ts';
 import { shortenPath } from '../format.ts';
@@ -46,9 +47,9 @@ function summarise({ sessions, messages, actions, memories, changedMemories, ski
     .join(' ');
 }
 
-function nameSkipped({ env }: Cli, skipped: Skipped[]): void {
+export function nameSkipped({ env }: Cli, skipped: Skipped[]): void {
   for (const { file, line, reason } of skipped.slice(0, SKIPS_NAMED)) {
-    printNote(`Skipped ${shortenPath(env, file)}${line ? `:${line}` : ''}: ${reason}`);
+    printNote(`Skipped ${shortenPath(env, file)}${line ? `:${line}` : ''}: ${redact(reason)}`);
   }
   if (skipped.length > SKIPS_NAMED) printNote(`…and ${skipped.length - SKIPS_NAMED} more, which --json lists.`);
 }

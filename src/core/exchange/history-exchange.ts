@@ -6,14 +6,13 @@ import { cleanText, cleanTitle } from '../ingest/clean.ts';
 import { createReport } from '../ingest/history-writer.ts';
 import type { IngestReport } from '../ingest/reader.ts';
 import { type ContentEvent, SessionBatch } from '../ingest/session-batch.ts';
-import { setTitle, type Transaction, writeSession } from '../ingest/write-session.ts';
+import { setTitle, writeSessions } from '../ingest/write-session.ts';
 import { LIMITS } from '../limits.ts';
 import { isExcluded } from '../projects/exclude.ts';
 import type { Project } from '../projects/projects.ts';
 import type { Db } from '../store/db.ts';
 import { loadTombstones, type Tombstones } from '../store/tombstones.ts';
 import { dropMiddle } from '../text/shorten.ts';
-import { writeIndex } from '../text-index/write-index.ts';
 import { toIso } from '../time.ts';
 import { ensureReferredProject } from './project-exchange.ts';
 import type { ActionRecord, EntryRecord, SessionRecord } from './records.ts';
@@ -88,12 +87,7 @@ function writeEntries(
 ): void {
   const batch = new SessionBatch(app, { type: 'session', id: session, cwd: cwd ?? undefined });
   for (const event of entries.flatMap(toEvents)) batch.add(event);
-  app.db.write(() => {
-    const index: Transaction['index'] = { message: new Map(), action: new Map() };
-    writeSession({ app, agent, report, index, tombstones: loadTombstones(app.db), projectOf: () => project }, batch);
-    writeIndex(app.db, 'message', index.message);
-    writeIndex(app.db, 'action', index.action);
-  });
+  writeSessions({ app, agent, report, projectOf: () => project }, [batch]);
 }
 
 function toEvents(entry: EntryRecord): ContentEvent[] {

@@ -5,12 +5,10 @@ import { LIMITS } from '../limits.ts';
 import { isExcluded } from '../projects/exclude.ts';
 import { ensureNamedProject, ensureProject } from '../projects/identify.ts';
 import type { Project } from '../projects/projects.ts';
-import { loadTombstones } from '../store/tombstones.ts';
-import { writeIndex } from '../text-index/write-index.ts';
 import { cleanTitle } from './clean.ts';
 import type { IngestReport, SessionEvent, TranscriptEvent } from './reader.ts';
 import { SessionBatch } from './session-batch.ts';
-import { setTitle, type Transaction, writeSession } from './write-session.ts';
+import { setTitle, writeSessions } from './write-session.ts';
 
 /** Some 50 ms of writing, which is the longest that another process waits for the lock. */
 const CHARACTERS_PER_TRANSACTION = 1_200_000;
@@ -89,18 +87,9 @@ export class HistoryWriter {
     if (this.#batches.length + this.#steps.length === 0) return;
     const app = this.#app;
     app.db.write(() => {
-      const transaction: Transaction = {
-        app,
-        agent: this.#agent,
-        report: this.report,
-        tombstones: loadTombstones(app.db),
-        projectOf: (session) => this.#findProject(session),
-        index: { message: new Map(), action: new Map() },
-      };
-      for (const batch of this.#batches) writeSession(transaction, batch);
+      const projectOf = (session: SessionEvent): Project | null => this.#findProject(session);
+      writeSessions({ app, agent: this.#agent, report: this.report, projectOf }, this.#batches);
       for (const step of this.#steps) step();
-      writeIndex(app.db, 'message', transaction.index.message);
-      writeIndex(app.db, 'action', transaction.index.action);
     });
     this.#current &&= new SessionBatch(app, this.#current.session);
     this.#batches = this.#current ? [this.#current] : [];

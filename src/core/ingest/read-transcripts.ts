@@ -1,12 +1,11 @@
 import type { App } from '../app.ts';
 import { describeError, errorCode } from '../errors.ts';
-import { readMark, writeMark } from '../store/marks.ts';
 import { type ChangedFile, type ChangedFolder, saveProgress, saveStamp, sortByBeginning } from './changes.ts';
+import { clearHeartbeat, isIngestRunning, writeHeartbeat } from './heartbeat.ts';
 import { HistoryWriter } from './history-writer.ts';
 import type { AgentReader, IngestReport, TranscriptEvent } from './reader.ts';
 
-const HEARTBEAT_MARK = 'ingest.heartbeat';
-const HEARTBEAT_MS = 2000;
+export { isIngestRunning };
 
 /** What the steps of one ingest share. */
 export interface Reading {
@@ -29,14 +28,9 @@ export async function readTranscripts(reading: Reading, reader: AgentReader, fol
     if (isWhole) writer.afterWriting(() => saveStamp(app.db, folder.path, folder.stamp));
   }
   if (folders.length > 0 && isIngestRunning(app) && deadline === Number.POSITIVE_INFINITY) {
-    writer.afterWriting(() => writeMark(app.db, HEARTBEAT_MARK, 0));
+    writer.afterWriting(() => clearHeartbeat(app));
   }
   writer.finish();
-}
-
-/** Whether a long ingest has just written, and so will get to everything by itself. */
-export function isIngestRunning({ db, env }: App): boolean {
-  return Math.abs(env.now() - (readMark<number>(db, HEARTBEAT_MARK) ?? 0)) < HEARTBEAT_MS;
 }
 
 /** False where the file has to be looked at again. */
@@ -60,8 +54,7 @@ async function readFile(
     const isLate = deadline < Number.POSITIVE_INFINITY && app.env.now() > deadline;
     if (!writer.isFull && !isLate) continue;
     if (!writer.metExcluded) save(false);
-    if (deadline === Number.POSITIVE_INFINITY)
-      writer.afterWriting(() => writeMark(app.db, HEARTBEAT_MARK, app.env.now()));
+    if (deadline === Number.POSITIVE_INFINITY) writer.afterWriting(() => writeHeartbeat(app));
     writer.flush();
     if (isLate) return false;
     const offset = Math.min(file.cursor.offset ?? 0, file.size);

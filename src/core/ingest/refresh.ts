@@ -4,8 +4,8 @@ import { findProject } from '../projects/identify.ts';
 import { inspectFolder } from '../projects/place.ts';
 import { listProjectFolders } from '../projects/projects.ts';
 import { explainStoreError, isLockError } from '../store/db.ts';
+import { isIngestRunning } from './heartbeat.ts';
 import { ingest } from './ingest.ts';
-import { isIngestRunning } from './read-transcripts.ts';
 import type { ProjectScope } from './reader.ts';
 
 const TIME_LIMIT_MS = 300;

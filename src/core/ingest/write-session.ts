@@ -2,16 +2,16 @@ import type { App } from '../app.ts';
 import { hashQuickly } from '../hash.ts';
 import { type ActionKind, TITLE_RANK } from '../history/history.ts';
 import type { Project } from '../projects/projects.ts';
-import type { Tombstones } from '../store/tombstones.ts';
+import { loadTombstones, type Tombstones } from '../store/tombstones.ts';
 import { VOICE, type Voice } from '../text-index/facts.ts';
 import { type AnalysedText, analyseText } from '../text-index/terms.ts';
-import type { IndexEntry } from '../text-index/write-index.ts';
+import { type IndexEntry, writeIndex } from '../text-index/write-index.ts';
 import { cleanOutput, cleanTitle } from './clean.ts';
 import type { IngestReport, SessionEvent } from './reader.ts';
 import { analyseAction, type NewAction, type NewMessage, type SessionBatch } from './session-batch.ts';
 
 /** What the sessions written in one transaction share. */
-export interface Transaction {
+interface Transaction {
   app: App;
   agent: string;
   report: IngestReport;
@@ -28,8 +28,19 @@ interface Target {
   forkedFrom: number | null;
 }
 
-/** Adds what the store does not have yet of a batch. Writing the same batch again changes nothing. */
-export function writeSession(transaction: Transaction, batch: SessionBatch): void {
+/** Adds what the store does not have yet of the batches. Writing the same ones again changes nothing. */
+export function writeSessions(shared: Omit<Transaction, 'tombstones' | 'index'>, batches: SessionBatch[]): void {
+  const { db } = shared.app;
+  db.write(() => {
+    const index: Transaction['index'] = { message: new Map(), action: new Map() };
+    const transaction = { ...shared, tombstones: loadTombstones(db), index };
+    for (const batch of batches) writeSession(transaction, batch);
+    writeIndex(db, 'message', index.message);
+    writeIndex(db, 'action', index.action);
+  });
+}
+
+function writeSession(transaction: Transaction, batch: SessionBatch): void {
   const { app, agent, tombstones, report } = transaction;
   if (tombstones.purgedAt('session', batch.session.id) !== undefined) return;
   const stored = app.db.get<{ id: number; project: number | null; uid: string | null }>(

@@ -1,13 +1,11 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { AmlError, describeError } from '../../errors.ts';
+import { describeError } from '../../errors.ts';
 import { splitFrontMatter } from '../../files/front-matter.ts';
-import { readText } from '../../files/read-text.ts';
 import { isMarkdown, listMarkdownFiles } from '../../ingest/memory-files/list-files.ts';
 import { parseMemoryFiles } from '../../ingest/memory-files/parse-folder.ts';
-import type { MemoryFile } from '../../ingest/reader.ts';
+import { readMemoryFiles } from '../../ingest/memory-files/read-files.ts';
 import { asText } from '../../json.ts';
-import { LIMITS } from '../../limits.ts';
 import type { Importer } from '../importer.ts';
 import type { ImportRecord } from '../records.ts';
 import { asIso, asList, asProject } from '../values.ts';
@@ -25,15 +23,8 @@ export const markdownImporter: Importer = {
     const skip = (name: string, error: unknown): void => {
       skips.push({ type: 'skip', file: join(folder, name), reason: describeError(error) });
     };
-    const files = names.flatMap((name): MemoryFile[] => {
-      try {
-        tally('file');
-        return [{ name, text: piped ?? readNote(join(folder, name)) }];
-      } catch (error) {
-        skip(name, error);
-        return [];
-      }
-    });
+    for (const _ of names) tally('file');
+    const files = piped === undefined ? readMemoryFiles(folder, names, skip) : [{ name: path, text: piped }];
     const frontMatter = new Map(files.map(({ name, text }) => [name, splitFrontMatter(text).fields ?? {}]));
     for (const { file: name, line, content, category, tags } of parseMemoryFiles(files, skip)) {
       const fields = frontMatter.get(name) ?? {};
@@ -52,8 +43,3 @@ export const markdownImporter: Importer = {
     yield* skips;
   },
 };
-
-function readNote(path: string): string {
-  if (statSync(path).size <= LIMITS.markdownFileBytes) return readText(path);
-  throw new AmlError(`It is larger than ${LIMITS.markdownFileBytes / 2 ** 20} MB.`, 'Split it into smaller files.');
-}

@@ -1,9 +1,8 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import type { App } from '../../app.ts';
-import { AmlError, describeError } from '../../errors.ts';
-import { readText } from '../../files/read-text.ts';
-import { LIMITS } from '../../limits.ts';
+import { describeError } from '../../errors.ts';
+import { groupBy } from '../../group.ts';
 import { inRun } from '../../memories/journal.ts';
 import type { Memory } from '../../memories/memory.ts';
 import { selectMemories } from '../../memories/read.ts';
@@ -12,7 +11,8 @@ import { findProjectByUid, type Project } from '../../projects/projects.ts';
 import { mergeProjects } from '../../projects/relink.ts';
 import { readStamp, saveStamp, stampFiles, statFile } from '../changes.ts';
 import type { Reading } from '../read-transcripts.ts';
-import type { MemoryFile, MemoryFolder } from '../reader.ts';
+import type { MemoryFolder } from '../reader.ts';
+import { readMemoryFiles } from './read-files.ts';
 import { passOnPins, reconcileFile } from './reconcile.ts';
 
 /** Brings the memories of a folder in line with its files, if any of them changed. */
@@ -28,20 +28,13 @@ export async function ingestMemoryFolder({ app, report }: Reading, folder: Memor
 
   const { parseMemoryFiles } = await import('./parse-folder.ts');
   const unreadable = new Set<string>();
-  const skip = (file: string, error: unknown): void => {
+  const skip = (name: string, error: unknown): void => {
+    const file = join(folder.path, name);
     unreadable.add(file);
     report.skipped.push({ file, reason: describeError(error) });
   };
-  const files = folder.files.flatMap((name): MemoryFile[] => {
-    try {
-      return [{ name, text: readMemoryFile(join(folder.path, name)) }];
-    } catch (error) {
-      skip(join(folder.path, name), error);
-      return [];
-    }
-  });
-  const entries =
-    (await folder.parse?.(files)) ?? parseMemoryFiles(files, (name, error) => skip(join(folder.path, name), error));
+  const files = readMemoryFiles(folder.path, folder.files, skip);
+  const entries = (await folder.parse?.(files)) ?? parseMemoryFiles(files, skip);
 
   inRun(app, 'ingest', (run) => {
     const owner = folder.findOwner();
@@ -53,25 +46,16 @@ export async function ingestMemoryFolder({ app, report }: Reading, folder: Memor
       ({ source }) => !folder.isPartial || paths.includes(source.file ?? ''),
     );
     if (project?.root) adoptWaitingProjects(app, stored, project);
-    const byFile = new Map<string, Memory[]>(paths.map((path) => [path, []]));
-    for (const memory of stored) byFile.set(memory.source.file ?? '', byFile.get(memory.source.file ?? '') ?? []);
-    for (const memory of stored) byFile.get(memory.source.file ?? '')?.push(memory);
-    for (const [file, memories] of byFile) {
+    const byFile = groupBy(stored, ({ source }) => source.file ?? '');
+    for (const file of new Set([...paths, ...byFile.keys()])) {
       if (unreadable.has(file)) continue;
       const own = entries.filter((entry) => join(folder.path, entry.file) === file);
       const modifiedAt = Math.min(stats[paths.indexOf(file)]?.mtimeMs ?? Number.POSITIVE_INFINITY, app.env.now());
-      reconcileFile(run, { file, agent: folder.agent, project, modifiedAt }, own, memories, report);
+      reconcileFile(run, { file, agent: folder.agent, project, modifiedAt }, own, byFile.get(file) ?? [], report);
     }
     passOnPins(run, stored, () => selectStored(app, folder), report);
     if (unreadable.size === 0) saveStamp(app.db, stampKey, stamp);
   });
-}
-
-function readMemoryFile(path: string): string {
-  if (statSync(path).size > LIMITS.markdownFileBytes) {
-    throw new AmlError(`It is larger than ${LIMITS.markdownFileBytes / 2 ** 20} MB.`, 'Split it into smaller files.');
-  }
-  return readText(path);
 }
 
 function selectStored({ db }: App, { path }: MemoryFolder): Memory[] {
