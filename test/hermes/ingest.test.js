@@ -94,3 +94,18 @@ test('notes and the user’s own skills become memories, whether imported or ing
   expect(home.json(['ingest'])).toMatchObject({ sessions: 0, messages: 0, memories: 1 });
   expect(list()).toMatchObject(expected);
 });
+
+test('gaps in the ids, a time that is none and a note that is no text stop neither ingest nor import', () => {
+  const home = createHome();
+  const talk = [
+    ['user', 'first', { timestamp: 1_770_000_000 }],
+    ['assistant', 'second', { timestamp: 1e18 }],
+  ];
+  writeHermesSession(home, { id: 'one' }, talk, 1e12);
+  home.write('.hermes/memories/USER.md', Buffer.from([0xff, 0, 0]));
+  for (const command of [['ingest'], ['import', '.hermes']]) {
+    const run = (...args) => home.json(['--db', home.resolve(`${command[0]}.db`), ...args]);
+    expect(run(...command)).toMatchObject({ messages: 2, skipped: [{ reason: expect.stringContaining('UTF-8') }] });
+    expect(run('sessions')).toMatchObject([{ endedAt: '2026-02-02T02:40:00.000Z' }]);
+  }
+});

@@ -1,15 +1,16 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { readText } from '../../files/read-text.ts';
+import { describeError } from '../../errors.ts';
 import { HERMES, hermesHome, parseNotes, STATE_FILE, toNoteFolder, toSkillFolder } from '../../ingest/hermes/files.ts';
 import { parseSkill } from '../../ingest/hermes/skills.ts';
 import { readState } from '../../ingest/hermes/state.ts';
+import { readMemoryFiles } from '../../ingest/memory-files/read-files.ts';
 import { toEntryKey } from '../../ingest/memory-files/reconcile.ts';
 import type { MemoryEntry, MemoryFile, MemoryFolder, TranscriptEvent } from '../../ingest/reader.ts';
 import { toIso } from '../../time.ts';
 import { readForeignDb, readTable } from '../foreign-db.ts';
 import { hasColumns, type Importer } from '../importer.ts';
-import type { ActionRecord, MemoryRecord, SessionRecord } from '../records.ts';
+import type { ActionRecord, ImportRecord, SessionRecord } from '../records.ts';
 import { asIso, asProject } from '../values.ts';
 import { rowToMemory } from './lite.ts';
 
@@ -61,10 +62,15 @@ function* readFolder(
   { path, files }: Pick<MemoryFolder, 'path' | 'files'>,
   parse: (file: MemoryFile) => MemoryEntry[],
   tally: () => void,
-): Generator<MemoryRecord> {
-  for (const name of files) {
-    const file = join(path, name);
-    for (const entry of parse({ name, text: readText(file) })) {
+): Generator<ImportRecord> {
+  const skips: ImportRecord[] = [];
+  const read = readMemoryFiles(path, files, (name, error) =>
+    skips.push({ type: 'skip', file: join(path, name), reason: describeError(error) }),
+  );
+  yield* skips;
+  for (const one of read) {
+    const file = join(path, one.name);
+    for (const entry of parse(one)) {
       const { content, category, tags, line } = entry;
       const source = { kind: 'file' as const, agent: HERMES, file, line, key: toEntryKey(entry) };
       tally();

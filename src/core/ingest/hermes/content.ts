@@ -1,4 +1,5 @@
 // What Hermes's messages and tool calls say, in aml's terms.
+import { asNumber } from '../../exchange/values.ts';
 import type { ActionKind } from '../../history/history.ts';
 import { asObject, asObjects, asText, type JsonObject, parseObject } from '../../json.ts';
 import { keepTypedText } from '../machine-text.ts';
@@ -64,8 +65,8 @@ export function translateCall(call: JsonObject, id: string, time: number): Trans
   if (OWN_TOOL.test(tool) || tool === 'todo') return [];
   const [known, field] = TOOLS.get(tool) ?? ['other', ''];
   const named = [input[field]].flat().flatMap((value) => asText(value) ?? []);
-  const patched =
-    tool === 'patch' ? [...String(input.patch).matchAll(/^\*\*\* \w+ File: (.+)$/gm)].map(([, path = '']) => path) : [];
+  const patch = (tool === 'patch' && asText(input.patch)) || '';
+  const patched = [...patch.matchAll(/^\*\*\* \w+ File: (.+)$/gm)].map(([, path = '']) => path);
   const targets = patched.length > 0 ? patched : [named.join(' ') || JSON.stringify(input)];
   const kind = known === 'read' && tool !== 'read_file' ? 'other' : known;
   return targets.map((target, index) => ({
@@ -82,7 +83,7 @@ export function translateCall(call: JsonObject, id: string, time: number): Trans
 export function translateResult(tool: unknown, id: string, text: string): TranscriptEvent {
   const json = parseObject(text);
   if (tool === 'todo' && json?.todos) return { type: 'todos', todos: toTodos(json.todos, 'content') };
-  const failed = Boolean(json?.error) || json?.success === false || Number(json?.exit_code) > 0;
+  const failed = Boolean(json?.error) || json?.success === false || (asNumber(json?.exit_code) ?? 0) > 0;
   const printed = [json?.output, json?.error].flatMap((part) => asText(part) ?? []).join('\n');
   const isEcho = TOOLS.get(String(tool))?.[0] === 'read';
   const output = json && ('output' in json || json.error) ? printed : isEcho ? '' : text;

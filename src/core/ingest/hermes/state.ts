@@ -1,7 +1,8 @@
 // Reads Hermes's state.db, which holds all its sessions. Columns differ between versions, so rows are read whole.
 import { AmlError } from '../../errors.ts';
+import { asIso } from '../../exchange/values.ts';
 import { hashText } from '../../hash.ts';
-import { asText, type JsonObject, parseObject } from '../../json.ts';
+import { asText, asTime, type JsonObject, parseObject } from '../../json.ts';
 import type { Db } from '../../store/db.ts';
 import type { Cursor, SessionEvent, TranscriptEvent } from '../reader.ts';
 import { isSummary, keepSpoken, listToolCalls, textOf, translateCall, translateResult } from './content.ts';
@@ -20,6 +21,7 @@ const RETITLED_SESSIONS = 50;
 const COPY_SECONDS = 2;
 const UNATTENDED = ['cron', 'subagent', 'tool', 'batch'];
 
+const toTime = (seconds: unknown): number | undefined => asTime(asIso(seconds));
 const isUndone = (row: Row): boolean => row.active === 0 && !row.compacted;
 
 export function* readState(db: Db, cursor: Cursor): Generator<TranscriptEvent> {
@@ -30,11 +32,14 @@ export function* readState(db: Db, cursor: Cursor): Generator<TranscriptEvent> {
   // With fewer rows than were read, the file was replaced or trimmed.
   const start = readBefore <= lastRow ? readBefore : 0;
 
-  for (let after = start; after < lastRow; after += ROWS_AT_ONCE) {
-    const last = Math.min(after + ROWS_AT_ONCE, lastRow);
+  for (let after = start; after < lastRow; ) {
+    // Counted in rows, since ids may have gaps of any size.
+    const stretch = `SELECT id FROM messages WHERE id > ? ORDER BY id LIMIT 1 OFFSET ${ROWS_AT_ONCE - 1}`;
+    const last = db.value<number>(stretch, after) ?? lastRow;
     const sql = 'SELECT session_id FROM messages WHERE id > ? AND id <= ? GROUP BY 1 ORDER BY min(id)';
     for (const id of db.column<string>(sql, after, last)) yield* readSession(db, id, after, last);
     cursor.state = { ...cursor.state, row: last };
+    after = last;
   }
   // Undoing a turn changes rows that were read before.
   const undone = columns.includes('active')
@@ -95,8 +100,9 @@ function* readSession(db: Db, id: string, after: number, last: number): Generato
   const actionOfCall = new Map<unknown, string>();
 
   yield* introduce(session);
+  let time = toTime(session.started_at) ?? 0;
   for (const row of rows) {
-    const time = Math.round(row.timestamp * 1000);
+    time = toTime(row.timestamp) ?? time;
     const events: TranscriptEvent[] = [];
     if (row.role === 'tool') {
       events.push(translateResult(row.tool_name, actionOfCall.get(row.tool_call_id) ?? '', textOf(row.content)));
