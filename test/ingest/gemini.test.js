@@ -127,3 +127,10 @@ test('Gemini’s own memory file is given to the other agents only', () => {
   expect(home.ok(['context', '--agent', 'claude'], { cwd })).toContain('Tuesdays');
   expect(home.ok(['context', '--agent', 'gemini'], { cwd })).not.toContain('Tuesdays');
 });
+
+test('a named chat is known without its projectHash', () => {
+  const home = createHome();
+  const messages = [{ id: 'a', type: 'user', content: '修复登录' }];
+  home.ok(['ingest', home.write('chat.json', JSON.stringify({ sessionId: 's', startTime: '2026-03-02', messages }))]);
+  expect(home.json(['sessions'])).toMatchObject([{ agent: 'gemini', messages: 1 }]);
+});

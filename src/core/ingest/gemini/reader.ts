@@ -9,6 +9,6 @@ export const geminiReader: AgentReader = {
   listFolders: listChatFolders,
   listMemoryFolders,
   folderOf: folderOfChat,
-  recognises: (_path, head) => /"projectHash"\s*:/.test(head),
+  recognises: (_path, head) => /"projectHash"\s*:|^[^{]{0,4}\{[^{]{0,200}"startTime"\s*:/.test(head),
   read: readChat,
 };
