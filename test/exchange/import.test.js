@@ -325,6 +325,40 @@ test('Markdown: front matter gives the category, tags and date; secrets stay out
   expect(home.json(['import', '笔记']).memories).toBe(0);
 });
 
+test('times are read as people and databases write them, and a date that is unclear is named', () => {
+  const home = createHome();
+  const days = [20260317, '2026年3月17日', '2026.3.17', '1773705600', '2026-03-17 8:00+08', '2026-03-17 00:00:00 UTC'];
+  for (const [index, date] of [...days, '03/04/2026'].entries()) {
+    home.write(`notes/${index}.md`, `---\ndate: ${JSON.stringify(date)}\n---\n- note ${index}\n`);
+  }
+  expect(home.json(['import', 'notes'])).toMatchObject({
+    memories: 7,
+    skipped: [{ file: home.resolve('notes/6.md'), reason: expect.stringContaining('03/04/2026') }],
+  });
+  const times = listAll(home).map(({ createdAt }) => createdAt);
+  expect(times.slice(0, -1)).toEqual(days.map(() => '2026-03-17T00:00:00.000Z'));
+});
+
+test('damage far into a source is met before anything is written', () => {
+  const home = createHome();
+  const good = toLines(Array.from({ length: 300 }, (_, index) => ({ content: `n${index}`, pad: ' '.repeat(4000) })));
+  for (const [end, message] of [
+    [Buffer.from('\n{"content": "caf\xe9 au lait"}', 'latin1'), /not text in UTF-8/],
+    [Buffer.from('\n{"type": "aml-export", "version": 99}'), /newer aml/],
+  ]) {
+    const file = home.write('notes.jsonl', Buffer.concat([Buffer.from(good), end]));
+    expect(home.run(['import', file])).toMatchObject({ status: 1, stderr: expect.stringMatching(message) });
+  }
+  expect(home.json(['stats']).memories).toBe(0);
+});
+
+test('claude-mem: prompts outlive the row of their session', () => {
+  const home = createHome();
+  runSql(writeClaudeMem(home, 'gone'), 'DELETE FROM sdk_sessions');
+  home.ok(['import']);
+  expect(home.search('博客')).toMatchObject([{ session: 'gone', role: 'user' }]);
+});
+
 test('what cannot be imported is named, with the next step', () => {
   const home = createHome();
   const lite = writeTables(home, 'memory.db', { memories: [liteRow(1, 'one')] });
@@ -335,6 +369,7 @@ test('what cannot be imported is named, with the next step', () => {
     [[home.write('photo.png', Buffer.from([0x89, 0x50, 0, 0, 1]))], 1, /no format that aml knows/],
     [[home.write('cut.db', `SQLite format 3\0${'x'.repeat(200)}`)], 1, /Cannot read .*cut\.db/],
     [[home.write('cut.json', '{"exportedAt": "2026",\n"memories": [}')], 1, /not valid JSON/],
+    [[home.write('nan.json', '[{"content": "a",\n"importance": NaN}]')], 1, /not valid JSON at line 2, column 15/],
     [[home.write('prose.jsonl', 'no JSON here')], 1, /Nothing in it could be read/],
     [[home.db], 1, /store of aml itself/],
     [[lite, '--from', 'everos'], 1, /looks like Agent Memory Lite/],

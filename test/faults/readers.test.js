@@ -7,6 +7,7 @@ import { decodeText } from '../../src/core/files/read-text.ts';
 import { parseMemoryFiles } from '../../src/core/ingest/memory-files/parse-folder.ts';
 import { assistant, bash, toLines, tool } from '../helpers/claude.js';
 import { createHome } from '../helpers/home.js';
+import { mutate } from './mutate.js';
 
 const check = (property) => fc.assert(property, { seed: 1, numRuns: 300 });
 const textOf = (...pieces) => fc.string({ unit: fc.constantFrom(...pieces), maxLength: 60 });
@@ -88,14 +89,6 @@ test('a Markdown entry always lies within its file, and no list item is dropped'
     }),
   );
 });
-
-/** The value with one of its fields, at any depth, replaced. */
-function mutate(value, [step, ...steps], replacement) {
-  const keys = typeof value === 'object' && value !== null ? Object.keys(value) : [];
-  if (step === undefined || keys.length === 0) return replacement;
-  const key = keys[step % keys.length];
-  return Object.assign(structuredClone(value), { [key]: mutate(value[key], steps, replacement) });
-}
 
 const time = '2026-03-02T10:00:00Z';
 const codex = (type, payload) => ({ timestamp: time, type, payload });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { type Command, Option } from 'commander';
 import { resolvePath } from '../../core/environment.ts';
 import { AmlError, describeError, UsageError } from '../../core/errors.ts';
-import { type Detected, detectFormat, findStores, getImporter, IMPORTERS } from '../../core/exchange/detect.ts';
+import { type Detected, detectFormat, detectStores, getImporter, IMPORTERS } from '../../core/exchange/detect.ts';
 import { type ImportOptions, type ImportReport, importSources, type SourceReport } from '../../core/exchange/import.ts';
 import type { Importer } from '../../core/exchange/importer.ts';
 import { inspectPiped, inspectSource } from '../../core/exchange/source.ts';
@@ -60,21 +60,13 @@ function findOnMachine({ env }: Cli, only: Importer | undefined): Detected[] {
     const hint = only.name === 'hermes' ? 'To read Hermes on this machine: aml ingest' : 'See: aml import --help';
     throw new UsageError(`--from ${only.name} needs a path.`, hint);
   }
-  const detected = findStores(env, only).flatMap(({ importer, path }) => {
-    try {
-      const source = inspectSource(path);
-      if (importer.recognises(source)) return [{ importer, source }];
-      if (source.kind !== 'folder')
-        printNote(`Skipped ${shortenPath(env, path)}: it is not in the format of ${importer.label}.`);
-    } catch (error) {
-      // One damaged store must not keep the others out.
-      if (!(error instanceof AmlError)) throw error;
-      printNote(`aml: ${describeError(error)}`);
-      process.exitCode = 1;
-    }
-    return [];
-  });
-  if (detected.length === 0) {
+  const { detected, foreign, failures } = detectStores(env, only);
+  for (const { importer, source } of foreign) {
+    printNote(`Skipped ${shortenPath(env, source.path)}: it is not in the format of ${importer.label}.`);
+  }
+  for (const failure of failures) printNote(`aml: ${describeError(failure)}`);
+  if (failures.length > 0) process.exitCode = 1;
+  if (detected.length + failures.length === 0) {
     const labels = (only ? [only] : IMPORTERS).filter(({ locate }) => locate).map(({ label }) => label);
     printNote(`Found no store of ${labels.join(', ')}. To name one: aml import PATH`);
   }

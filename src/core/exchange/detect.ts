@@ -57,8 +57,38 @@ export function findStores(env: Environment, only?: Importer): { importer: Impor
   });
 }
 
-/** What a file or folder is. A tool's folder stands for the stores in it. */
+/** Those of `findStores` that can be imported. One that cannot must not keep the others out. */
+export function detectStores(
+  env: Environment,
+  only?: Importer,
+): { detected: Detected[]; foreign: Detected[]; failures: AmlError[] } {
+  const found: ReturnType<typeof detectStores> = { detected: [], foreign: [], failures: [] };
+  for (const { importer, path } of findStores(env, only)) {
+    try {
+      const source = inspectSource(path);
+      if (importer.recognises(source)) found.detected.push(tryReading({ importer, source }));
+      else if (source.kind !== 'folder') found.foreign.push({ importer, source });
+    } catch (error) {
+      if (!(error instanceof AmlError)) throw error;
+      found.failures.push(error);
+    }
+  }
+  return found;
+}
+
+/** What a file or folder is. A tool's folder stands for the stores in it. It fails unless they can be read. */
 export function detectFormat(source: ImportSource, only?: Importer): Detected[] {
+  return chooseImporters(source, only).map(tryReading);
+}
+
+/** Reads to the end, so that damage far into a source is met before anything is written. */
+function tryReading(detected: Detected): Detected {
+  const { importer, source } = detected;
+  if (!importer.neverFails) for (const _ of importer.read(source, () => {}));
+  return detected;
+}
+
+function chooseImporters(source: ImportSource, only: Importer | undefined): Detected[] {
   const recognise = (one: ImportSource): Detected[] => {
     const importer = (only ? [only] : IMPORTERS).find((candidate) => candidate.recognises(one));
     return importer ? [{ importer, source: one }] : [];
@@ -67,8 +97,8 @@ export function detectFormat(source: ImportSource, only?: Importer): Detected[] 
   const stores = inside.flatMap((path) => recognise(inspectSource(path)));
   const whole = recognise(source).filter(({ importer }) => importer !== markdownImporter || stores.length === 0);
   if (stores.length + whole.length > 0) return [...stores, ...whole];
-  if (only === markdownImporter && source.kind === 'text') return [{ importer: only, source }];
-  if (only === jsonImporter && source.kind === 'text') return [{ importer: only, source }];
+  if ((only === markdownImporter || only === jsonImporter) && source.kind === 'text')
+    return [{ importer: only, source }];
   throw explainUnknown(source, only);
 }
 

@@ -13,7 +13,7 @@ import type {
   SessionRecord,
   TombstoneRecord,
 } from './records.ts';
-import { asChoice, asIso, asList, asNumber, asProject, asShare } from './values.ts';
+import { asChoice, asCount, asIso, asList, asNumber, asProject, asShare } from './values.ts';
 
 const ROLES: Role[] = ['user', 'assistant', 'summary'];
 const ACTION_KINDS: ActionKind[] = ['command', 'read', 'edit', 'search', 'web', 'delegate', 'other'];
@@ -138,11 +138,6 @@ export function parseProposal(json: JsonObject): ProposalRecord {
 
 export function parseTombstone(json: JsonObject): TombstoneRecord {
   return { type: 'tombstone', kind: text(json, 'kind'), hash: asText(json.hash) ?? '', time: moment(json, 'time') };
-}
-
-function asCount(value: unknown): number | undefined {
-  const number = asNumber(value) ?? -1;
-  return Number.isInteger(number) && number >= 0 && number < 2 ** 31 ? number : undefined;
 }
 
 const text = (json: JsonObject, field: string): string => required(asText(json[field]), field, 'a text');

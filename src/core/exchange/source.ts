@@ -1,5 +1,6 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
-import { AmlError, NotFoundError } from '../errors.ts';
+import { type JSONVisitor, visit } from 'jsonc-parser';
+import { AmlError, errorCode, NotFoundError } from '../errors.ts';
 import { detectEncoding, readText } from '../files/read-text.ts';
 import { readHead } from '../ingest/json-lines.ts';
 import { LIMITS } from '../limits.ts';
@@ -36,11 +37,23 @@ export function readJson(source: ImportSource): unknown {
   const text = readWhole(source);
   try {
     return JSON.parse(text);
-  } catch (error) {
-    const position = Number(/position (\d+)/.exec(String(error))?.[1] ?? Number.NaN);
-    const where = position >= 0 ? ` at line ${text.slice(0, position).split('\n').length}` : '';
-    throw new AmlError(`${source.path} is not valid JSON${where}.`, 'Correct it, or export it again.');
+  } catch {
+    throw new AmlError(`${source.path} is not valid JSON${locateFault(text)}.`, 'Correct it, or export it again.');
   }
+}
+
+/** For most faults, the message of `JSON.parse` gives no place. */
+function locateFault(text: string): string {
+  let where = '';
+  const onError: JSONVisitor['onError'] = (_code, _offset, _length, line, column) => {
+    where ||= ` at line ${line + 1}, column ${column + 1}`;
+  };
+  try {
+    visit(text, { onError }, { disallowComments: true });
+  } catch {
+    // It nests too deeply for this parser.
+  }
+  return where;
 }
 
 /** The lines of a text of any size, in any encoding that `readText` takes. */
@@ -64,6 +77,8 @@ export function* streamLines({ path, piped }: ImportSource): Generator<string> {
       yield* lines;
     }
     yield rest;
+  } catch (error) {
+    throw errorCode(error) === 'ERR_ENCODING_INVALID_ENCODED_DATA' ? refuseEncoding(path) : error;
   } finally {
     closeSync(file);
   }
@@ -74,6 +89,10 @@ type TextDecoder = InstanceType<typeof TextDecoder>;
 function createDecoder(start: Buffer, path: string): TextDecoder {
   // The chunk, or a file that was cut short, may end inside a character.
   const [encoding] = [0, 1, 2, 3].flatMap((cut) => detectEncoding(start.subarray(0, start.length - cut)) ?? []);
-  if (encoding) return new TextDecoder(encoding);
-  throw new AmlError(`${path} is not text in UTF-8, UTF-16 or GB18030.`, 'Save it as UTF-8.');
+  if (encoding) return new TextDecoder(encoding, { fatal: true });
+  throw refuseEncoding(path);
+}
+
+function refuseEncoding(path: string): AmlError {
+  return new AmlError(`${path} is not text in UTF-8, UTF-16 or GB18030.`, 'Save it as UTF-8.');
 }

@@ -7,7 +7,7 @@ import { observationToEntry, TOP_STRENGTH, toCategory, toTags } from '../agentme
 import type { Importer } from '../importer.ts';
 import type { EntryRecord, ImportRecord, MemoryRecord, ProjectReference, SessionRecord } from '../records.ts';
 import { readJson } from '../source.ts';
-import { asIso, asList, asNumber, asProject, asShare, joinLines, labelled } from '../values.ts';
+import { asCount, asId, asIso, asList, asProject, asShare, joinLines, labelled } from '../values.ts';
 
 type Fields = Omit<MemoryRecord, 'type'>;
 
@@ -43,7 +43,7 @@ const LISTS: Record<string, [noun: string, convert: (row: JsonObject) => Fields]
     (row) => ({
       content: joinLines(labelled('Conventions', asList(row.conventions).join('; '))),
       category: 'project',
-      key: `profile ${row.project}`,
+      key: `profile ${asId(row.project)}`,
     }),
   ],
 };
@@ -69,20 +69,20 @@ export const agentmemoryImporter: Importer = {
     const uses = new Map(list('accessLogs').map((log) => [log.memoryId, log]));
     const toRecord = (row: JsonObject, fields: Fields): MemoryRecord => ({
       type: 'memory',
-      key: asText(row.id),
+      key: asId(row.id),
       ...projectOf(row),
       confidence: asShare(row.confidence),
       createdAt: asIso(row.createdAt ?? row.updatedAt),
       updatedAt: asIso(row.updatedAt),
       expiresAt: asIso(row.forgetAfter),
-      uses: asNumber(uses.get(row.id)?.count ?? row.accessCount),
+      uses: asCount(uses.get(row.id)?.count ?? row.accessCount),
       lastUsedAt: asIso(uses.get(row.id)?.lastAt ?? row.lastAccessedAt),
       state: row.deleted ? 'archived' : row.isLatest === false ? 'superseded' : undefined,
       ...fields,
     });
     const memories = list('memories');
     const successors = new Map(
-      memories.flatMap((row) => asList(row.supersedes).map((old) => [old, String(row.id)] as const)),
+      memories.flatMap((row) => asList(row.supersedes).map((old) => [old, asId(row.id)] as const)),
     );
     for (const row of memories) {
       tally('memory');
@@ -91,7 +91,7 @@ export const agentmemoryImporter: Importer = {
         category: toCategory(row.type),
         tags: toTags(row.concepts, row.files),
         importance: asShare(row.strength, TOP_STRENGTH),
-        successor: row.isLatest === false ? successors.get(String(row.id)) : undefined,
+        successor: row.isLatest === false ? successors.get(asId(row.id) ?? '') : undefined,
       });
     }
     for (const [name, [noun, convert]] of Object.entries(LISTS)) {
@@ -104,14 +104,17 @@ export const agentmemoryImporter: Importer = {
   },
 };
 
+/** Stands in for a missing id. */
+const hashRow = (row: JsonObject): string => hashText(JSON.stringify(row));
+
 function* readSessions(
   sessions: JsonObject[],
   observations: JsonObject,
   summaries: JsonObject[],
   tally: (noun: string) => void,
 ): Generator<ImportRecord> {
-  const rows = new Map(sessions.map((row) => [String(row.id), row]));
-  const summaryOf = new Map(summaries.map((row) => [String(row.sessionId), row]));
+  const rows = new Map(sessions.map((row) => [asId(row.id) ?? hashRow(row), row]));
+  const summaryOf = new Map(summaries.map((row) => [asId(row.sessionId) ?? hashRow(row), row]));
   const ids = [...new Set([...rows.keys(), ...Object.keys(observations), ...summaryOf.keys()])];
   yield { type: 'watched', sessions: ids };
   for (const id of ids) {
@@ -130,9 +133,7 @@ function toSession(
   summary: JsonObject | undefined,
 ): SessionRecord {
   const startedAt = asIso(row.startedAt ?? observed[0]?.timestamp ?? summary?.createdAt) ?? toIso(0);
-  const entries = observed.map((json) =>
-    observationToEntry(json, asText(json.id) ?? hashText(JSON.stringify(json)), startedAt),
-  );
+  const entries = observed.map((json) => observationToEntry(json, asText(json.id) ?? hashRow(json), startedAt));
   const recap = joinLines(
     summary?.narrative,
     labelled('Decisions', asList(summary?.keyDecisions).join('; ')),

@@ -6,7 +6,7 @@ import type { Db } from '../../store/db.ts';
 import { readForeignDb, readTable } from '../foreign-db.ts';
 import { hasColumns, type Importer } from '../importer.ts';
 import type { EntryRecord, ImportRecord, MemoryRecord, ProjectReference, SessionRecord } from '../records.ts';
-import { asIso, asList, joinLines, labelled } from '../values.ts';
+import { asId, asIso, asList, joinLines, labelled } from '../values.ts';
 
 /** Most observations only record a step of the work. There are thousands, and they must not bury the rest. */
 const ROUTINE = { tier: 'episodic', importance: 0.3 } as const;
@@ -20,7 +20,8 @@ export const claudeMemImporter: Importer = {
 };
 
 // Old stores have other names for the two ids of a session.
-const agentIdOf = (row: JsonObject): string => String(row.content_session_id ?? row.claude_session_id);
+const agentIdOf = (row: JsonObject): string =>
+  asId(row.content_session_id ?? row.claude_session_id) ?? `claude-mem-${ownIdOf(row) ?? row.id}`;
 const ownIdOf = (row: JsonObject): unknown => row.memory_session_id ?? row.sdk_session_id ?? undefined;
 const timeOf = (row: JsonObject): string | undefined => asIso(row.created_at) ?? asIso(row.created_at_epoch);
 const isManual = (row: JsonObject): boolean => String(ownIdOf(row)).startsWith('manual-');
@@ -42,6 +43,11 @@ function* readStore(db: Db, tally: (noun: string) => void): Generator<ImportReco
   for (const row of sessions) {
     const ownId = ownIdOf(row) ?? null;
     yield toSession(row, prompts.get(agentIdOf(row)) ?? [], observed.get(ownId) ?? [], summaries.get(ownId) ?? []);
+  }
+  const listed = new Set(sessions.map(agentIdOf));
+  for (const [id, rows] of prompts) {
+    // The row of their session is gone.
+    if (!listed.has(id)) yield toSession({ content_session_id: id }, rows, [], []);
   }
   for (const row of observations) yield toMemory(row, byOwnId.get(ownIdOf(row)));
   for (const row of [...summaries.values()].flat()) {

@@ -46,6 +46,7 @@ const LOGS: Record<string, [noun: string, convert: (sections: Sections) => Field
 export const everosImporter: Importer = {
   name: 'everos',
   label: 'EverOS',
+  neverFails: true,
   locate: (env) => [resolvePath(env, env.variables.EVEROS_ROOT || env.variables.EVEROS_MEMORY__ROOT || '~/.everos')],
   recognises: ({ kind, path }) =>
     kind === 'folder' &&

@@ -12,6 +12,7 @@ import {
 } from '../parse-records.ts';
 import type { ImportRecord, SessionRecord } from '../records.ts';
 import { readJson, streamLines } from '../source.ts';
+import { asNumber } from '../values.ts';
 
 type Numbered = [json: unknown, line?: number, item?: number];
 
@@ -80,13 +81,14 @@ function* readRecords(source: ImportSource, tally: (noun: string) => void): Gene
 }
 
 function checkVersion({ version }: JsonObject, { path }: ImportSource): void {
-  if (Number(version) > EXPORT_VERSION)
+  if ((asNumber(version) ?? 0) > EXPORT_VERSION)
     throw new AmlError(`${path} was exported by a newer aml.`, 'Update aml to import it.');
 }
 
 function* listValues(source: ImportSource): Generator<Numbered> {
   const isDocument = /^(\[|\{\s*[\r\n]|\{\s*"(memories|results)"\s*:\s*\[)/.test(source.head);
-  if (isDocument) {
+  // A whole list on the first line, with objects after it, is one bad line of JSON Lines.
+  if (isDocument && !/^\[.*\][ \t]*[\r\n]\s*\{/.test(source.head)) {
     const json = readJson(source);
     const list = [json, asObject(json).memories, asObject(json).results].find(Array.isArray) ?? [json];
     for (const [index, item] of list.entries())

@@ -4,7 +4,7 @@ import type { JsonObject } from '../../json.ts';
 import { readForeignDb, readTable } from '../foreign-db.ts';
 import { hasColumns, type Importer } from '../importer.ts';
 import type { MemoryRecord } from '../records.ts';
-import { asIso, asList, asNumber, asShare } from '../values.ts';
+import { asCount, asIso, asList, asShare } from '../values.ts';
 
 /** Agent Memory Lite, later SinoMem. Its newer schema only adds columns. */
 export const liteImporter: Importer = {
@@ -36,7 +36,7 @@ export function rowToMemory(row: JsonObject): MemoryRecord {
     createdAt: asIso(row.created_at),
     updatedAt: asIso(row.updated_at),
     expiresAt: asIso(row.expires_at),
-    uses: asNumber(row.access_count),
+    uses: asCount(row.access_count),
     lastUsedAt: asIso(row.last_accessed),
   };
 }

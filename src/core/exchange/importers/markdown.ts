@@ -5,7 +5,7 @@ import { splitFrontMatter } from '../../files/front-matter.ts';
 import { isMarkdown, listMarkdownFiles } from '../../ingest/memory-files/list-files.ts';
 import { parseMemoryFiles } from '../../ingest/memory-files/parse-folder.ts';
 import { readMemoryFiles } from '../../ingest/memory-files/read-files.ts';
-import { asText } from '../../json.ts';
+import { asText, type JsonObject } from '../../json.ts';
 import type { Importer } from '../importer.ts';
 import type { ImportRecord } from '../records.ts';
 import { asIso, asList, asProject } from '../values.ts';
@@ -14,6 +14,7 @@ import { asIso, asList, asProject } from '../values.ts';
 export const markdownImporter: Importer = {
   name: 'markdown',
   label: 'Markdown',
+  neverFails: true,
   recognises: ({ kind, path }) =>
     kind === 'folder' ? listMarkdownFiles(path).length > 0 : kind === 'text' && isMarkdown(path),
   *read({ kind, path, piped }, tally) {
@@ -26,6 +27,10 @@ export const markdownImporter: Importer = {
     for (const _ of names) tally('file');
     const files = piped === undefined ? readMemoryFiles(folder, names, skip) : [{ name: path, text: piped }];
     const frontMatter = new Map(files.map(({ name, text }) => [name, splitFrontMatter(text).fields ?? {}]));
+    for (const [name, fields] of frontMatter) {
+      const date = findDate(fields);
+      if (date && !asIso(date)) skip(name, `its date, ${JSON.stringify(date)}, which is not written like 2026-03-17`);
+    }
     for (const { file: name, line, content, category, tags } of parseMemoryFiles(files, skip)) {
       const fields = frontMatter.get(name) ?? {};
       const file = piped === undefined ? join(folder, name) : undefined;
@@ -35,7 +40,7 @@ export const markdownImporter: Importer = {
         category: asText(fields.category) ?? category,
         tags: [...asList(fields.tags), ...tags],
         ...asProject(fields.project),
-        createdAt: asIso(fields.created ?? fields.createdat ?? fields.date ?? (file && statSync(file).mtimeMs)),
+        createdAt: asIso(findDate(fields)) ?? asIso(file && statSync(file).mtimeMs),
         source: { file, line },
         line,
       };
@@ -43,3 +48,5 @@ export const markdownImporter: Importer = {
     yield* skips;
   },
 };
+
+const findDate = (fields: JsonObject): unknown => fields.created ?? fields.createdat ?? fields.date;
