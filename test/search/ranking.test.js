@@ -177,3 +177,11 @@ test('two swapped letters are a likelier slip than one too many', () => {
   home.storeAll(['the models are typed', 'dark modes', 'light modes', 'edit modes']);
   expect(home.json(['search', 'modles']).corrections).toEqual({ modles: 'models' });
 });
+
+test('one prompt typed in many sessions leaves room for another text', () => {
+  const home = createHome();
+  for (let count = 0; count < 6; count++) writeSession(home, ['push the branch']);
+  writeSession(home, [assistant('To push that branch, a new token is needed.')]);
+  home.ok(['ingest']);
+  expect(home.search('push branch')[1].text).toContain('new token');
+});

@@ -16,6 +16,8 @@ export interface Candidate {
   similarity?: number;
   /** Why it is a candidate, if not for its own words or meaning. */
   ground?: 'answer' | 'date' | 'graph' | 'symbols';
+  /** Once it has been read. */
+  text?: string;
   score: number;
 }
 

@@ -4,6 +4,7 @@ import type { Weights } from './weights.ts';
 
 /** How far a session's first, second, … hit drops. Never so far that a mere likeness passes an exact name. */
 const CROWDING = [0, 0, 0, 0.3, 1, 3, 10];
+const REPEAT_DROP = 3;
 const POINTS_PER_FACTOR = 1.7;
 
 export function sortByScore(candidates: Candidate[]): Candidate[] {
@@ -41,5 +42,17 @@ export function spreadSessions(sorted: Candidate[]): void {
     if (candidate.session === 0) continue;
     candidate.measures.crowding = CROWDING[Math.min(count, CROWDING.length) - 1] as number;
     candidate.score -= candidate.measures.crowding;
+  }
+}
+
+/** The same prompt or output in ten sessions would fill the list, and tell no more than its first hit does. */
+export function demoteRepeats(sorted: Candidate[]): void {
+  const seen = new Set<string | undefined>();
+  for (const candidate of sorted.filter(({ session }) => session !== 0)) {
+    if (seen.has(candidate.text)) {
+      candidate.measures.crowding = (candidate.measures.crowding ?? 0) + REPEAT_DROP;
+      candidate.score -= REPEAT_DROP;
+    }
+    seen.add(candidate.text);
   }
 }

@@ -7,7 +7,7 @@ import { keepPlausible } from './confidence.ts';
 import { findDates } from './dates/find-dates.ts';
 import { type Gathering, gatherByDate, gatherByMeaning, gatherBySymbols, gatherByWords } from './gather.ts';
 import { findNearness, type Meaning, measureMeaning } from './meaning.ts';
-import { limitPerSession, pickBestOfSessions, sortByScore, spreadSessions } from './order.ts';
+import { demoteRepeats, limitPerSession, pickBestOfSessions, sortByScore, spreadSessions } from './order.ts';
 import { demoteAbandoned, demoteSuperseded } from './outdated.ts';
 import type { Query } from './query.ts';
 import { measureText } from './reading.ts';
@@ -81,7 +81,10 @@ export function rank(app: App, request: RankRequest, query: Query, meaning?: Mea
   scoreAndSort(best, weights);
 
   const candidates = bySession ? pickBestOfSessions(best, weights) : best;
-  if (!off.has('variety')) spreadSessions(candidates);
+  if (!off.has('variety')) {
+    spreadSessions(candidates);
+    demoteRepeats(sortByScore(candidates));
+  }
   demoteSuperseded(app, candidates);
   demoteAbandoned(app, sortByScore(candidates));
   return { candidates: sortByScore(candidates), weights, corrections };

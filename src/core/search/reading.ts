@@ -26,6 +26,7 @@ export function measureText(app: App, wording: Wording, candidates: Candidate[])
   for (const candidate of candidates) {
     const { shelf, id, measures } = candidate;
     const whole = readEntryText(app, shelf.kind, id);
+    candidate.text = whole;
     const text = normalize(whole.slice(0, READ_CHARACTERS)).toLowerCase();
     const asked = measures.termsBefore ?? 0;
     measures.termsAsked = asked > 0 && followsQuestion(app, candidate) ? asked : 0;

@@ -91,7 +91,7 @@ export const WEIGHTS = {
   superseded: ['standing', -1, -1],
   /** With `--by-session`: what the session's other matches add to its best. */
   otherMatches: ['session', 1, 1],
-  /** How far it had to drop so that its session does not crowd the list. */
+  /** How far it had to drop so that its session, or its text, does not crowd the list. */
   crowding: ['variety', -1, -1],
 } satisfies Record<string, Weight>;
 
