@@ -109,3 +109,10 @@ test('gaps in the ids, a time that is none and a note that is no text stop neith
     expect(run('sessions')).toMatchObject([{ endedAt: '2026-02-02T02:40:00.000Z' }]);
   }
 });
+
+test('a skill is read without a tag that no memory can have', () => {
+  const home = createHome();
+  home.write('.hermes/skills/a/SKILL.md', '---\nname: a\nmetadata: {hermes: {tags: [ops, "\\0"]}}\n---\nRun it.');
+  home.ok(['ingest']);
+  expect(home.json(['list'])).toMatchObject([{ tags: ['ops'] }]);
+});

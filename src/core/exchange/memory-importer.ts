@@ -1,5 +1,6 @@
 import { UsageError } from '../errors.ts';
 import { hashText } from '../hash.ts';
+import { fitLabel, fitTags } from '../ingest/clean.ts';
 import type { Skipped } from '../ingest/reader.ts';
 import { LIMITS } from '../limits.ts';
 import type { Run } from '../memories/journal.ts';
@@ -10,7 +11,7 @@ import { isExcluded } from '../projects/exclude.ts';
 import { type Project, toProjectFields } from '../projects/projects.ts';
 import { loadTombstones, type Tombstones } from '../store/tombstones.ts';
 import { redact } from '../text/redact.ts';
-import { takeStart, toOneLine } from '../text/shorten.ts';
+import { takeStart } from '../text/shorten.ts';
 import { ensureReferredProject } from './project-exchange.ts';
 import type { MemoryRecord } from './records.ts';
 
@@ -99,8 +100,12 @@ export class MemoryImporter {
       return void this.#skip(record, `ingest.exclude covers its project, ${project.name}`);
     }
     const { type: _, key, successor, id, line, source, ...fields } = record;
+    const labels = {
+      category: fitLabel(record.category ?? '') || undefined,
+      tags: record.tags && fitTags(record.tags),
+    };
     const draft: MemoryDraft = {
-      ...cleanFields({ ...fields, ...fitLabels(record) }),
+      ...cleanFields({ ...fields, ...labels }),
       ...toProjectFields(project),
       content,
       source: { kind: 'import', ...source },
@@ -143,7 +148,7 @@ export class MemoryImporter {
     const twin = state === 'active' ? findRepeat(run.app, draft.content, draft.projectId ?? null) : undefined;
     if (twin) {
       // The repeat is kept as a row of its own, so that deleting its twin does not make the next import add it.
-      const { tags } = fitLabels({ tags: [...twin.tags, ...(draft.tags ?? [])] });
+      const tags = fitTags([...twin.tags, ...(draft.tags ?? [])]);
       run.change(twin, { tags, pinned: twin.pinned || draft.pinned, updatedAt: twin.updatedAt }, 'import');
       this.#counts.memories++;
       this.#counts.duplicates++;
@@ -186,18 +191,6 @@ function findEarlierVersions({ app }: Run, prefix: string, file: string | undefi
 /** Whether anything but an import has changed it. */
 function wasTouched({ app }: Run, { uid }: Memory): boolean {
   return app.db.value("SELECT 1 FROM changes WHERE memory_uid = ? AND action <> 'import'", uid) !== undefined;
-}
-
-/** A label that is too long is no reason to lose the memory. */
-function fitLabels({
-  category,
-  tags,
-}: Pick<MemoryRecord, 'category' | 'tags'>): Pick<MemoryRecord, 'category' | 'tags'> {
-  const fit = (label: string): string => toOneLine(redact(label), LIMITS.labelCharacters);
-  return {
-    category: fit(category ?? '') || undefined,
-    tags: tags && [...new Set(tags.map(fit))].slice(0, LIMITS.tagsPerMemory),
-  };
 }
 
 /** Other tools have no limit on length, so a longer text becomes several memories. */

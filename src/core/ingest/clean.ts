@@ -1,4 +1,5 @@
 import type { ActionKind } from '../history/history.ts';
+import { LIMITS } from '../limits.ts';
 import { stripControls } from '../text/control-characters.ts';
 import { redact } from '../text/redact.ts';
 import { dropMiddle, toOneLine } from '../text/shorten.ts';
@@ -36,4 +37,13 @@ export function cleanOutput(action: { kind: ActionKind; target: string }, output
   const length = failed ? ERROR_CHARACTERS : OUTPUT_CHARACTERS[action.kind];
   if (length === 0 || (action.kind === 'command' && runsAml(action.target))) return '';
   return dropMiddle(cleanText(stripControls(output).replaceAll(/<\/?tool_use_error>/g, '')), length);
+}
+
+/** A category or tag that a memory can have, or else an empty one: a bad label is no reason to lose the memory. */
+export function fitLabel(label: string): string {
+  return toOneLine(redact(stripControls(label)), LIMITS.labelCharacters);
+}
+
+export function fitTags(tags: string[]): string[] {
+  return [...new Set(tags.map(fitLabel))].filter(Boolean).slice(0, LIMITS.tagsPerMemory);
 }

@@ -1,9 +1,8 @@
 import { basename, dirname } from 'node:path';
 import { splitFrontMatter } from '../../files/front-matter.ts';
 import { asObject, asText } from '../../json.ts';
-import { LIMITS } from '../../limits.ts';
 import { redactKeepingLines } from '../../text/redact.ts';
-import { toOneLine } from '../../text/shorten.ts';
+import { fitTags } from '../clean.ts';
 import type { MemoryEntry, MemoryFile } from '../reader.ts';
 
 /** Ends a skill that `aml skills install` wrote, which aml must not learn a second time. */
@@ -22,7 +21,7 @@ export function parseSkill({ name: file, text }: MemoryFile): MemoryEntry[] {
       endLine: text.trimEnd().split('\n').length,
       content: `${lead.filter(Boolean).join(': ')}\n\n${body.trim()}`,
       category: 'skill',
-      tags: listed.slice(0, LIMITS.tagsPerMemory).map((tag) => toOneLine(tag, LIMITS.labelCharacters)),
+      tags: fitTags(listed),
     },
   ];
 }

@@ -4,7 +4,7 @@ import { asObject, asText } from '../../json.ts';
 import { LIMITS } from '../../limits.ts';
 import { PROFILE_CATEGORY } from '../../memories/memory.ts';
 import { redactKeepingLines } from '../../text/redact.ts';
-import { toOneLine } from '../../text/shorten.ts';
+import { fitTags } from '../clean.ts';
 import type { MemoryEntry, MemoryFile } from '../reader.ts';
 import { MarkdownDocument, type Passage } from './markdown-entries.ts';
 
@@ -72,7 +72,7 @@ function parseFile({ name, text }: MemoryFile, bySection: boolean): MemoryEntry[
     content: isSection && heading ? `${heading}\n${content}` : content,
     category,
     // A first-level heading is the file's title.
-    tags: heading && depth > 1 ? [toOneLine(heading, LIMITS.labelCharacters)] : [],
+    tags: heading && depth > 1 ? fitTags([heading]) : [],
   });
   return document.sections.flatMap((section) => {
     const whole = document.takeWhole(section);
