@@ -16,7 +16,7 @@ const CATEGORY_OF_TYPE = new Map([
   ['reference', 'reference'],
 ]);
 const MARKDOWN_LINK = /\[([^\]\n]{1,200})\]\(<?([^)>\n]{1,300}\.md)(?:#[^)\n]{0,100})?>?\)/i;
-const OTHER_POINTER = /\[\[([^\]|#\n]{1,200})[^\]\n]{0,200}\]\]|`([^`\n]{1,200}\.md)`/i;
+const OTHER_POINTER = /\[\[([^[\]|#\n]{1,200})(?:[|#][^[\]\n]{0,200})?\]\]|`([^`\n]{1,200}\.md)`/i;
 
 /** The memories in the files of one folder. An index line and the file that it points to are one. */
 export function parseMemoryFiles(
