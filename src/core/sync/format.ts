@@ -59,6 +59,8 @@ const STAMP = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z\/\w+$/;
 
 export const timeOfStamp = (stamp: string): number => Date.parse(stamp.slice(0, stamp.indexOf('/')));
 
+const isStamp = (value: unknown): boolean => typeof value === 'string' && STAMP.test(value) && timeOfStamp(value) >= 0;
+
 /** Most fields share the stamp of the memory's birth, which is written once. */
 export function packStamps(stamps: Stamps): JsonObject {
   const own = FIELDS.filter((field) => stamps[field] !== stamps.createdAt).map((field) => [field, stamps[field]]);
@@ -99,7 +101,7 @@ function parseMemoryLine(json: JsonObject): MemoryLine {
   };
   const missing = (['uid', ...FIELDS] as const).find((field) => line[field] === undefined);
   if (missing) throw new UsageError(`"${missing}" is missing`);
-  if (![...new Set(Object.values(line.stamps))].every((stamp) => STAMP.test(stamp) && timeOfStamp(stamp) >= 0)) {
+  if (![...new Set(Object.values(line.stamps))].every(isStamp)) {
     throw new UsageError('"stamps" must hold stamps such as 2026-03-17T09:30:00.000Z/3f2a9c1b');
   }
   return line as MemoryLine;

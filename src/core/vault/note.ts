@@ -61,11 +61,15 @@ function readProperties(fields: JsonObject): Omit<Editable, 'content'> {
   ): Value | undefined => {
     const written = fields[key];
     if (written === undefined) return undefined;
-    const value = written === null || written === '' ? empty : convert(written);
-    if (value !== undefined || written === null || written === '') return value;
+    if (written === null || written === '') return empty;
+    // `String` fails on some mappings, and would read a list of one as its item.
+    const isPlain =
+      typeof written !== 'object' || written instanceof Date || (key === 'tags' && Array.isArray(written));
+    const value = isPlain ? convert(written) : undefined;
+    if (value !== undefined) return value;
     throw new UsageError(`"${key}" must be ${expected}, not ${JSON.stringify(written)}.`);
   };
-  const toWord = (value: unknown): string | undefined => (typeof value === 'object' ? undefined : String(value).trim());
+  const toWord = (value: unknown): string => String(value).trim();
   const toFlag = (value: unknown): boolean | undefined =>
     /^(true|yes|on|1)$/i.test(String(value)) || (/^(false|no|off|0)$/i.test(String(value)) ? false : undefined);
   const toState = (value: unknown): State | undefined =>
