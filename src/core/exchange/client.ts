@@ -71,9 +71,11 @@ export function updateVisible(client: Client, id: number, patch: MemoryPatch): b
 }
 
 /** Archives those whose time has run out, as one run, and counts them. */
-export function archiveExpired(client: Client): number {
-  const ids = listVisible(client, { state: 'archived' }).flatMap(({ id, state }) => (state === 'active' ? id : []));
-  return archiveMemories(client.app, ids, 'cleanup').length;
+export function archiveExpired({ app, project }: Client): number {
+  // A listing shows them as archived already, so the rows have to be asked.
+  const [clause, parameters] = toMemoryClause(app, { state: 'archived', project, withGlobal: true });
+  const ids = app.db.column<number>(`SELECT id FROM memories WHERE ${clause} AND state = 'active'`, ...parameters);
+  return archiveMemories(app, ids, 'cleanup').length;
 }
 
 /** False where there is no such memory. */
