@@ -3,7 +3,7 @@ import { createReadStream, mkdirSync, renameSync, rmSync, statSync } from 'node:
 import { open } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { AmlError, errorCode } from '../errors.ts';
-import { type Client, describeNetworkError, showUrl } from './network.ts';
+import { type Client, describeNetworkError, showUrl } from '../network.ts';
 
 export interface Download {
   url: string;

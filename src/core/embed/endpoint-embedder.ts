@@ -2,11 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Environment } from '../environment.ts';
 import { AmlError } from '../errors.ts';
 import { asObjects, parseObject } from '../json.ts';
+import { type Client, describeNetworkError, openClient, showUrl } from '../network.ts';
 import { redact } from '../text/redact.ts';
 import { toOneLine } from '../text/shorten.ts';
 import { guessTraits } from './catalogue.ts';
 import { type Embedder, toUnitLength } from './embedder.ts';
-import { type Client, describeNetworkError, openClient, showUrl } from './network.ts';
 
 export interface Endpoint {
   id: string;

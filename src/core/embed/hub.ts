@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { Environment } from '../environment.ts';
 import { AmlError } from '../errors.ts';
+import { openClient, showUrl } from '../network.ts';
 import { downloadFile } from './download.ts';
-import { openClient, showUrl } from './network.ts';
 import { canConvert } from './onnx/convert.ts';
 
 export const SAFETENSORS_FILE = 'model.safetensors';

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { App } from '../app.ts';
-import { describeNetworkError, openClient, showUrl } from '../embed/network.ts';
 import { AmlError } from '../errors.ts';
 import { asObject, asText, type JsonObject, parseObject } from '../json.ts';
+import { describeNetworkError, openClient, showUrl } from '../network.ts';
 import { REDACTED, redact } from '../text/redact.ts';
 import { toOneLine } from '../text/shorten.ts';
 import { readKey } from './key.ts';

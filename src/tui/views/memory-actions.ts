@@ -115,7 +115,10 @@ function openSource(shell: Shell, id: number): void {
 /** The one change that cannot be undone, and so the one that asks first. */
 function askToPurge(shell: Shell, memories: Memory[], which: string): void {
   shell.ask({
-    label: say(`Purge ${which} for good? Type yes:`, `永久清除 ${which}？输入 yes：`),
+    label: say(
+      `Purge ${which} for good, with history that quotes it? Type yes:`,
+      `永久清除 ${which} 及引用它的历史？输入 yes：`,
+    ),
     verb: say('answer', '确定'),
     onSubmit(answer) {
       if (!/^(y|yes|是)$/i.test(answer.trim())) return shell.tell(say('Nothing was purged.', '未清除任何内容。'));

@@ -1,6 +1,6 @@
 import type { Dispatcher, Response } from 'undici';
-import type { Environment } from '../environment.ts';
-import { errorCode } from '../errors.ts';
+import type { Environment } from './environment.ts';
+import { errorCode } from './errors.ts';
 
 export interface Request {
   method?: string;
