@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import type { App } from '../app.ts';
-import { findChanges, statFile } from '../ingest/changes.ts';
+import { findChanges, statTranscripts } from '../ingest/changes.ts';
+import { isIngestRunning } from '../ingest/heartbeat.ts';
 import { findSources, ingest } from '../ingest/ingest.ts';
-import { isIngestRunning } from '../ingest/read-transcripts.ts';
+import type { AgentReader, SourceFolder } from '../ingest/reader.ts';
 import { READERS } from '../ingest/readers.ts';
 import { findScope, refreshProject } from '../ingest/refresh.ts';
 import { isLockError } from '../store/db.ts';
@@ -30,19 +31,12 @@ export async function freshen(app: App, folder: string): Promise<Freshness> {
   if (app.env.now() - startedAt < USUAL_LIMIT_MS && !isIngestRunning(app)) return { isBehind: false };
   const deadline = app.env.now() + CATCH_UP_LIMIT_MS;
   const { transcripts, memories } = findSources(app, READERS, findScope(app, folder));
-  const sources = [...transcripts].flatMap(([reader, folders]) => folders.map((source) => ({ reader, source })));
-  const listUnread = (): string[] =>
-    sources.flatMap(({ reader, source }) => findChanges(app.db, reader, source)?.files.map(({ path }) => path) ?? []);
-  const unread = new Set(listUnread());
-  const newest = sources
-    .flatMap(({ reader, source }) =>
-      source.transcripts.map((name) => ({ path: join(source.path, name), agent: reader.agent })),
-    )
+  const files = [...transcripts].flatMap(([reader, folders]) => folders.flatMap((one) => survey(app, reader, one)));
+  const newest = files
     .filter(({ path }) => !/[/\\]agent-[^/\\]*$/.test(path))
-    .map((file) => ({ ...file, modifiedAt: statFile(file.path)?.mtimeMs ?? 0 }))
     .sort((a, b) => b.modifiedAt - a.modifiedAt)
     .slice(0, NEWEST_FILES)
-    .filter(({ path }) => unread.has(path));
+    .filter(({ wasUnread }) => wasUnread);
   const notes = memories.flatMap(({ path, files: [first], parse }) => (first && !parse ? join(path, first) : []));
   try {
     await app.db.withoutWaiting(async () => {
@@ -52,5 +46,27 @@ export async function freshen(app: App, folder: string): Promise<Freshness> {
   } catch (error) {
     if (!isLockError(error)) throw error;
   }
-  return { isBehind: listUnread().length > 0 };
+  return { isBehind: files.some(({ wasUnread, isUnread }) => wasUnread && isUnread()) };
+}
+
+interface Transcript {
+  agent: string;
+  path: string;
+  modifiedAt: number;
+  wasUnread: boolean;
+  /** Looks at the file again. */
+  isUnread(): boolean;
+}
+
+/** Looks at each of a folder's transcripts once. */
+function survey({ db }: App, reader: AgentReader, folder: SourceFolder): Transcript[] {
+  const stats = statTranscripts(reader, folder);
+  const unread = new Set(findChanges(db, reader, folder, stats)?.files.map(({ name }) => name));
+  return folder.transcripts.map((name, index) => ({
+    agent: reader.agent,
+    path: join(folder.path, name),
+    modifiedAt: stats[index]?.mtimeMs ?? 0,
+    wasUnread: unread.has(name),
+    isUnread: () => Boolean(findChanges(db, reader, { ...folder, transcripts: [name] })?.files.length),
+  }));
 }

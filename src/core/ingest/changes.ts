@@ -63,14 +63,21 @@ export function saveStamp(db: Db, folder: string, stamp: string): void {
   );
 }
 
+export function statTranscripts(
+  { stat = statFile }: AgentReader,
+  { path, transcripts }: SourceFolder,
+): ReturnType<typeof statFile>[] {
+  return transcripts.map((name) => stat(path + sep + name));
+}
+
 /** Undefined where nothing changed, which is told from the stamp alone. */
 export function findChanges(
   db: Db,
   reader: AgentReader,
-  { path, transcripts }: SourceFolder,
+  folder: SourceFolder,
+  stats = statTranscripts(reader, folder),
 ): ChangedFolder | undefined {
-  const stat = reader.stat ?? statFile;
-  const stats = transcripts.map((name) => stat(path + sep + name));
+  const { path, transcripts } = folder;
   const stamp = stampFiles(transcripts, stats);
   if (transcripts.length === 0 || stamp === readStamp(db, path)) return undefined;
   const rows = db.all<TranscriptRow>(

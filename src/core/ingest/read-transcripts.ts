@@ -5,8 +5,6 @@ import { clearHeartbeat, isIngestRunning, writeHeartbeat } from './heartbeat.ts'
 import { HistoryWriter } from './history-writer.ts';
 import type { AgentReader, IngestReport, TranscriptEvent } from './reader.ts';
 
-export { isIngestRunning };
-
 /** What the steps of one ingest share. */
 export interface Reading {
   app: App;
