@@ -9,6 +9,7 @@ import { findMemoryByUid, findRepeat, getMemory, selectMemories } from '../memor
 import { cleanContent, cleanFields } from '../memories/validate.ts';
 import { isExcluded } from '../projects/exclude.ts';
 import { type Project, toProjectFields } from '../projects/projects.ts';
+import { hasPrefix } from '../store/db.ts';
 import { loadTombstones, type Tombstones } from '../store/tombstones.ts';
 import { redact } from '../text/redact.ts';
 import { takeStart } from '../text/shorten.ts';
@@ -184,7 +185,7 @@ export class MemoryImporter {
 }
 
 function findEarlierVersions({ app }: Run, prefix: string, file: string | undefined): Memory[] {
-  const clause = `source_key > :prefix AND source_key < :prefix || 'g' AND +source_file = :file AND +state = 'active'`;
+  const clause = `${hasPrefix('source_key')} AND +source_file = :file AND +state = 'active'`;
   return selectMemories(app.db, clause, { prefix, file: file ?? null });
 }
 

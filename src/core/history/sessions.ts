@@ -1,6 +1,6 @@
 import { AmlError, NotFoundError } from '../errors.ts';
 import { PROJECT_COLUMNS, type Project } from '../projects/projects.ts';
-import type { Db } from '../store/db.ts';
+import { type Db, hasPrefix } from '../store/db.ts';
 import { toIso } from '../time.ts';
 import type { Session, StoredSession } from './history.ts';
 
@@ -52,7 +52,7 @@ export function findSession(db: Db, id: string): StoredSession | undefined {
 
 /** The session with this id, or the only one whose id begins so. */
 export function getSession(db: Db, prefix: string): StoredSession {
-  const clause = 'external_id >= :prefix AND external_id < :prefix || char(1114111) ORDER BY external_id LIMIT 4';
+  const clause = `${hasPrefix('external_id')} ORDER BY external_id LIMIT 4`;
   const [first, ...others] = prefix ? selectSessions(db, clause, { prefix }) : [];
   if (!first) throw new NotFoundError(`No session's id begins with "${prefix}".`, 'To list them: aml sessions');
   if (first.session === prefix || others.length === 0) return first;
@@ -62,8 +62,7 @@ export function getSession(db: Db, prefix: string): StoredSession {
 
 /** The shortest start of an id, of eight characters or more, that names only this session. */
 export function shortenSessionId(db: Db, id: string): string {
-  const sql =
-    'SELECT 1 FROM sessions WHERE external_id >= :prefix AND external_id < :prefix || char(1114111) AND external_id <> :id';
+  const sql = `SELECT 1 FROM sessions WHERE ${hasPrefix('external_id')} AND external_id <> :id`;
   let length = 8;
   while (length < id.length && db.value(sql, { prefix: id.slice(0, length), id })) length += 5;
   return id.slice(0, length);

@@ -6,6 +6,9 @@ import { AmlError, errorCode } from '../errors.ts';
 /** SQL that takes a list of any length as one JSON parameter. */
 export const IN_LIST = 'IN (SELECT value FROM json_each(?))';
 
+/** SQL for a column that begins with `:prefix`. Unlike LIKE it can use an index, and no character is special. */
+export const hasPrefix = (column: string): string => `${column} >= :prefix AND ${column} < :prefix || char(1114111)`;
+
 /** A connection that prepares each statement once. Parameters are positional, or one object of named ones. */
 export class Db {
   readonly sqlite: Database.Database;

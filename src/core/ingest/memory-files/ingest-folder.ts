@@ -9,6 +9,7 @@ import { selectMemories } from '../../memories/read.ts';
 import { isExcluded } from '../../projects/exclude.ts';
 import { findProjectByUid, type Project } from '../../projects/projects.ts';
 import { mergeProjects } from '../../projects/relink.ts';
+import { hasPrefix } from '../../store/db.ts';
 import { readStamp, saveStamp, stampFiles, statFile } from '../changes.ts';
 import type { Reading } from '../read-transcripts.ts';
 import type { MemoryFolder } from '../reader.ts';
@@ -59,9 +60,8 @@ export async function ingestMemoryFolder({ app, report }: Reading, folder: Memor
 }
 
 function selectStored({ db }: App, { path }: MemoryFolder): Memory[] {
-  const clause =
-    "source_file >= :folder AND source_file < :folder || char(1114111) AND source_kind = 'file' ORDER BY memories.id";
-  return selectMemories(db, clause, { folder: path + sep });
+  const clause = `${hasPrefix('source_file')} AND source_kind = 'file' ORDER BY memories.id`;
+  return selectMemories(db, clause, { prefix: path + sep });
 }
 
 /** A new session may tell whose the folder is. */
