@@ -26,7 +26,7 @@ export class Cli {
   /** For a command that reads. With an empty store it says what could be ingested. */
   async openToRead(): Promise<App> {
     const app = this.open();
-    if (isStoreEmpty(app)) printNote(await (await import('./first-run.ts')).describeAllFound(app));
+    if (isStoreEmpty(app)) printNote(await (await import('./first-run.ts')).describeFirstRun(app));
     return app;
   }
 

@@ -1,12 +1,11 @@
 import type { App } from '../core/app.ts';
 import { discoverHistory } from '../core/ingest/discover.ts';
-import { READERS } from '../core/ingest/readers.ts';
 import { listBackups } from '../core/store/recover.ts';
 import { countOf } from '../core/text/shorten.ts';
 import { shortenPath } from './format.ts';
 
 /** What an empty store could be filled with on this machine. */
-export function describeFirstRun(app: App): string {
+export async function describeFirstRun(app: App): Promise<string> {
   const agents = discoverHistory(app);
   const found = agents
     .filter(({ transcripts, memoryFiles }) => transcripts + memoryFiles > 0)
@@ -21,16 +20,9 @@ export function describeFirstRun(app: App): string {
       : [`Found no history in ${homes}.`, 'Once there is some: aml ingest. To see aml on a made-up history: aml demo'];
   const [backup] = listBackups(app.paths);
   if (backup) lines.push(`There is a backup. To go back to it, copy ${backup} over ${app.paths.db}`);
-  return ['The store is empty.', ...lines].join('\n');
-}
-
-/** The same, and the stores of other memory tools, which are slower to look for. */
-export async function describeAllFound(app: App): Promise<string> {
   const { findStores } = await import('../core/exchange/detect.ts');
-  const stores = findStores(app.env).filter(({ importer }) => !READERS.some(({ agent }) => agent === importer.name));
-  const lines = stores.map(
-    ({ importer, path }) =>
-      `Found the store of ${importer.label} at ${shortenPath(app.env, path)}. To copy it: aml import`,
-  );
-  return [describeFirstRun(app), ...lines].join('\n');
+  for (const { importer, path } of findStores(app.env)) {
+    lines.push(`Found the store of ${importer.label} at ${shortenPath(app.env, path)}. To copy it: aml import`);
+  }
+  return ['The store is empty.', ...lines].join('\n');
 }

@@ -43,7 +43,7 @@ export default function define(command: Command, cli: Cli): void {
       printData(options, context, () => (options.explain ? explain(context) : context.text));
       if (problem) printNote(`aml: new transcripts were not read. ${describeError(problem)}`);
       if (context.hint) printNote(context.hint);
-      if (isStoreEmpty(app)) printNote((await import('../first-run.ts')).describeFirstRun(app));
+      if (isStoreEmpty(app)) printNote(await (await import('../first-run.ts')).describeFirstRun(app));
     });
 }
 

@@ -31,7 +31,7 @@ export default function define(command: Command, cli: Cli): void {
       printData(options, report, () => summarise(report));
       if (!options.json) nameSkipped(cli, report.skipped);
       if (paths.length === 0 && isStoreEmpty(app))
-        printNote(await (await import('../first-run.ts')).describeAllFound(app));
+        printNote(await (await import('../first-run.ts')).describeFirstRun(app));
     });
 }
 
