@@ -200,10 +200,7 @@ function describeLater(scene: Scene, { session, requests }: Work): Line {
   return { text: `- Later, in ${nameSession(scene, session)}: ${request}`, why, session: session.session, rank: 4 };
 }
 
-/** A compaction's summary ends with what is left, and then with orders for the model that read it. */
+/** A compaction's summary ends with what is left. */
 function pickRecap(summary: string): string {
-  const start = summary.search(/Pending Tasks/i);
-  return summary
-    .slice(Math.max(start, 0))
-    .replace(/\n+(If you need specific details|(Please c|C)ontinue the conversation)[\s\S]*/, '');
+  return summary.slice(Math.max(summary.search(/Pending Tasks/i), 0));
 }

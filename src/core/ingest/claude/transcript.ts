@@ -26,6 +26,8 @@ interface Turn {
 }
 
 const COMPACTION_OPENING = 'This session is being continued from a previous conversation';
+const COMPACTION_CLOSING =
+  /\n(?:If you need specific details from before|(?:Please c|C)ontinue the conversation from where)/;
 
 export function readTranscript(path: string, cursor: Cursor, app: App): Iterable<TranscriptEvent> {
   let lastTime = 0;
@@ -102,7 +104,8 @@ function* translateRecord(record: JsonObject, turn: Turn, state: State): Generat
 function* translateUserText(record: JsonObject, text: string, turn: Turn, state: State): Generator<TranscriptEvent> {
   const origin = asObject(record.origin).kind ?? 'human';
   if (!text) return;
-  if (record.isCompactSummary || text.startsWith(COMPACTION_OPENING)) return yield* say(turn, 'summary', text);
+  if (record.isCompactSummary || text.startsWith(COMPACTION_OPENING))
+    return yield* say(turn, 'summary', unwrapRecap(text));
   if (record.isMeta || record.promptSource === 'system' || (origin !== 'human' && origin !== 'user')) return;
   if (turn.subagent) {
     if (text === 'Warmup') state.isWarmup = true;
@@ -134,4 +137,14 @@ function* translateShellEscape(text: string, turn: Turn, state: State): Generato
 
 function say(turn: Turn, role: Role, text: string): TranscriptEvent[] {
   return text ? [{ type: 'message', ...turn, role, text }] : [];
+}
+
+/** A compaction's summary comes between words to the model that is to read it. */
+function unwrapRecap(text: string): string {
+  const body = keepTypedText(text.startsWith(COMPACTION_OPENING) ? text.replace(/^.*\n/, '') : text);
+  return body
+    .split(COMPACTION_CLOSING, 1)
+    .join('')
+    .replace(/^Summary:/, '')
+    .trim();
 }
