@@ -3,6 +3,8 @@ import { join, resolve } from 'node:path';
 /** All that core knows of the process around it. It is read once, at the edge. */
 export interface Environment {
   variables: Readonly<Record<string, string | undefined>>;
+  /** AML_HOME came from a flag, so the shell around aml does not have it. */
+  isHomeUnexported?: boolean;
   cwd: string;
   userHome: string;
   platform: NodeJS.Platform;

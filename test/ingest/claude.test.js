@@ -29,12 +29,17 @@ test('only what the person typed counts as theirs', () => {
     queued('noise', 'task-notification'),
     user('noise', { isMeta: true }),
     user('noise', { origin: { kind: 'task-notification' } }),
-    user('a recap', { isCompactSummary: true }),
+    user(
+      'This session is being continued from a previous conversation. noise\n<system-reminder>noise</system-reminder>\n' +
+        'Summary:\na recap\n\nIf you need specific details from before compaction, noise',
+      { isCompactSummary: true },
+    ),
     '[Request interrupted by user for tool use]',
     { type: 'last-prompt', lastPrompt: 'noise' },
     { type: 'assistant', message: { content: [{ type: 'thinking', thinking: 'noise' }] } },
     tool('mcp__plugin_aml_aml__search', { query: 'noise' }, 'noise'),
     bash('aml search x', 'noise'),
+    bash("AML_HOME='/my home' aml search x", 'noise'),
   ]);
   home.ok(['ingest']);
   expect(said(timelineOf(home, session), 'user')).toEqual([

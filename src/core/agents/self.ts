@@ -55,7 +55,12 @@ export function toMcpServer(installation: Installation): McpServer {
 
 /** What an agent types in a shell to run aml: its bare name where that works. */
 export function describeSelf(installation: Installation): string {
-  const { variables, self, platform } = installation.env;
-  const isOnPath = variables.PATH?.split(delimiter).some((folder) => folder && existsSync(join(folder, 'aml')));
-  return toShellLine([...(isOnPath ? ['aml'] : self), ...listStoreFlags(installation)], platform);
+  const { env, paths } = installation;
+  const isOnPath = env.variables.PATH?.split(delimiter).some((folder) => folder && existsSync(join(folder, 'aml')));
+  const program = isOnPath ? ['aml'] : env.self;
+  const line = toShellLine([...program, ...listStoreFlags(installation)], env.platform);
+  if (!env.isHomeUnexported) return line;
+  // No one way of setting a variable suits all of Windows' shells.
+  if (env.platform === 'win32') return toShellLine([...program, '--db', paths.db], env.platform);
+  return `AML_HOME=${toShellLine([paths.home], env.platform)} ${line}`;
 }

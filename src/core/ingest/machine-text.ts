@@ -34,7 +34,7 @@ export function isOwnTool(tool: string): boolean {
 
 /** A shell command whose output is aml's own recall. */
 export function runsAml(command: string): boolean {
-  return /(?:^|[;&|(\n/\\]|npx) {0,4}aml(?:\.cjs)?["']? (?:--no-embed |--db (?:'[^']*'|"[^"]*"|\S+) ){0,2}(?:search|context|get|list|show|sessions|blame|fix|how|related|export|inbox|log|store|update)\b/.test(
+  return /(?:^|[;&|(\n/\\]|npx|AML_HOME=(?:'[^']{0,500}'|\S{1,500})) {0,4}aml(?:\.cjs)?["']? (?:--no-embed |--db (?:'[^']*'|"[^"]*"|\S+) ){0,2}(?:search|context|get|list|show|sessions|blame|fix|how|related|export|inbox|log|store|update)\b/.test(
     command,
   );
 }
