@@ -1,8 +1,6 @@
-import { tmpdir } from 'node:os';
 import type { Command } from 'commander';
-import { type Consolidation, consolidate } from '../../core/consolidate/consolidate.ts';
+import { type Consolidation, consolidate, rehearse } from '../../core/consolidate/consolidate.ts';
 import type { ReportedChange } from '../../core/consolidate/pass.ts';
-import { rehearse } from '../../core/consolidate/rehearse.ts';
 import { countOf, toOneLine } from '../../core/text/shorten.ts';
 import type { Cli } from '../cli.ts';
 import { paint, plain } from '../format.ts';
@@ -31,10 +29,9 @@ export default function define(command: Command, cli: Cli): void {
     .option('-q, --quiet', 'print nothing unless it fails')
     .action(async ({ json, dryRun = false, quiet }: JsonOption & { dryRun?: boolean; quiet?: boolean }) => {
       const progress = quiet ? undefined : startProgress('Reading');
-      const result = await (dryRun
-        ? rehearse(cli.env, cli.options.dbPath, tmpdir())
-        : consolidate(cli.open(), { onProgress: progress?.update })
-      ).finally(progress?.clear);
+      const result = await (dryRun ? rehearse(cli) : consolidate(cli.open(), progress?.update)).finally(
+        progress?.clear,
+      );
       if (quiet && !json) return;
       printData({ json }, result ?? { run: null, changes: [], busy: true }, () =>
         result ? describeRun(result, dryRun) : 'Another consolidation or a purge is running, so this one did nothing.',

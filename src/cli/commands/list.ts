@@ -1,5 +1,4 @@
-import type { Command } from 'commander';
-import { Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { STATES } from '../../core/memories/memory.ts';
 import { listMemories, type MemoryFilter } from '../../core/memories/read.ts';
 import { resolveProjectScope } from '../../core/projects/resolve.ts';

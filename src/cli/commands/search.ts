@@ -1,5 +1,4 @@
-import type { Command } from 'commander';
-import { Option } from 'commander';
+import { type Command, Option } from 'commander';
 import type { App } from '../../core/app.ts';
 import { describeError, UsageError } from '../../core/errors.ts';
 import { asText, type JsonObject, parseObject } from '../../core/json.ts';

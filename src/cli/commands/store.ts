@@ -1,6 +1,5 @@
 import { statSync } from 'node:fs';
-import type { Command } from 'commander';
-import { Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { resolvePath } from '../../core/environment.ts';
 import { AmlError, UsageError } from '../../core/errors.ts';
 import { readText } from '../../core/files/read-text.ts';

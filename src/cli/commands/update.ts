@@ -1,5 +1,4 @@
-import type { Command } from 'commander';
-import { Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { UsageError } from '../../core/errors.ts';
 import { toExpiry, updateMemory } from '../../core/memories/edit.ts';
 import type { MemoryPatch } from '../../core/memories/memory.ts';

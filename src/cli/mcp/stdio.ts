@@ -1,8 +1,7 @@
 import { PassThrough, Writable } from 'node:stream';
 import { LIMITS } from '../../core/limits.ts';
 import { printNote, STDOUT, write } from '../output.ts';
-import type { McpServer } from './sdk.library.ts';
-import { StdioServerTransport, serveStdio } from './sdk.library.ts';
+import { type McpServer, StdioServerTransport, serveStdio } from './sdk.library.ts';
 
 /** How long calls that are under way get to finish once the client has gone. */
 const LAST_CALLS_MS = 10_000;

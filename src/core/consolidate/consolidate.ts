@@ -8,6 +8,7 @@ import { finishPurge } from '../purge/purge.ts';
 import { syncIfSet, updateVault } from '../sharing/share.ts';
 import { takeLock } from '../store/lock.ts';
 import { writeMark } from '../store/marks.ts';
+import { onCopyOfStore } from '../store/temporary-copy.ts';
 import { toIso } from '../time.ts';
 import { digestSessions, listUndigested } from './digest.ts';
 import { chooseCandidates, markInputSeen, propose, withdrawOvertaken } from './fill-inbox.ts';
@@ -26,7 +27,7 @@ import { learnSkills } from './procedures/learn-skills.ts';
 import { refineMerges, refineSessions } from './refine.ts';
 import { learnStatements } from './statements/learn.ts';
 
-export interface ConsolidateOptions {
+interface ConsolidateOptions {
   /** On a copy of the store: nothing outside it is touched, and no model or LLM is used. */
   isRehearsal?: boolean;
   onProgress?(done: number, total: number): void;
@@ -51,12 +52,20 @@ export interface Consolidation {
 const FADED_CONSIDERED = 500;
 
 /** One whole run. Gives undefined, having done nothing, if another is under way. Each step is safe to cut short. */
-export async function consolidate(app: App, options: ConsolidateOptions = {}): Promise<Consolidation | undefined> {
+export async function consolidate(
+  app: App,
+  onProgress?: ConsolidateOptions['onProgress'],
+): Promise<Consolidation | undefined> {
   const release = takeLock(app, 'upkeep', 0);
   if (!release) return undefined;
-  const result = await runSteps(app, options).finally(release);
-  const warnings = options.isRehearsal ? [] : await syncIfSet(app);
+  const result = await runSteps(app, { onProgress }).finally(release);
+  const warnings = await syncIfSet(app);
   return { ...result, warnings: [...new Set([...result.warnings, ...warnings])] };
+}
+
+/** What a run would do, found by really doing it to a copy of the store. */
+export async function rehearse(where: Pick<App, 'env' | 'paths'>): Promise<Consolidation> {
+  return { ...(await onCopyOfStore(where, (copy) => runSteps(copy, { isRehearsal: true }))), run: null };
 }
 
 async function runSteps(app: App, { isRehearsal = false, onProgress }: ConsolidateOptions): Promise<Consolidation> {

@@ -1,7 +1,6 @@
 import type { Source } from '../memories/memory.ts';
 import { PROJECT_COLUMNS, type ProjectFields } from '../projects/projects.ts';
-import type { Db } from '../store/db.ts';
-import { IN_LIST } from '../store/db.ts';
+import { type Db, IN_LIST } from '../store/db.ts';
 import type { StatementKind } from './statements/cue.ts';
 
 /** `recipe`: a command that tests, checks or builds the project. `inferred`: a fact that an LLM drew from typed words. */

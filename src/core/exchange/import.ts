@@ -7,12 +7,12 @@ import { READERS } from '../ingest/readers.ts';
 import { Run } from '../memories/journal.ts';
 import { allProjects } from '../projects/projects.ts';
 import { resolveOrAddProject } from '../projects/resolve.ts';
+import { onCopyOfStore } from '../store/temporary-copy.ts';
 import type { Detected } from './detect.ts';
 import { restoreSession } from './history-exchange.ts';
 import { restoreProposal, restoreTombstone } from './ledger-exchange.ts';
 import { type MemoryCounts, MemoryImporter } from './memory-importer.ts';
 import { restoreProject } from './project-exchange.ts';
-import { onCopyOfStore } from './store-copy.ts';
 import { recordImported } from './undo-import.ts';
 
 export interface ImportOptions {

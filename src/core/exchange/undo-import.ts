@@ -1,7 +1,6 @@
 import type { App } from '../app.ts';
 import type { Run } from '../memories/journal.ts';
-import type { Db } from '../store/db.ts';
-import { IN_LIST } from '../store/db.ts';
+import { type Db, IN_LIST } from '../store/db.ts';
 import { reindexRows } from '../text-index/reindex.ts';
 
 /** Makes a new session or proposal a part of the run. */

@@ -1,8 +1,7 @@
 import type { App } from '../app.ts';
 import { TITLE_RANK, type Todo } from '../history/history.ts';
 import { cleanTitle } from '../ingest/clean.ts';
-import type { Db } from '../store/db.ts';
-import { IN_LIST } from '../store/db.ts';
+import { type Db, IN_LIST } from '../store/db.ts';
 import { readMark, writeMark } from '../store/marks.ts';
 import { addTombstone, HISTORY_FLOOR_MARK, type TombstoneKind } from '../store/tombstones.ts';
 import { removeFromIndex } from '../text-index/write-index.ts';

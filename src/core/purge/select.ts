@@ -1,5 +1,4 @@
-import type { Db } from '../store/db.ts';
-import { IN_LIST } from '../store/db.ts';
+import { type Db, IN_LIST } from '../store/db.ts';
 import { foldForComparing } from '../text/normalize.ts';
 
 /** Named in terms that hold in every copy of the store: uids and the agents' own ids. */

@@ -1,22 +1,26 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { App } from '../app.ts';
-import type { Db } from '../store/db.ts';
-import { openDb } from '../store/open.ts';
+import { type App, openApp } from '../app.ts';
+import type { Environment, Paths } from '../environment.ts';
+import { openDb } from './open.ts';
 
-/** Runs `work` on a temporary copy of the store, so that other writers never wait for it. */
-export async function onCopyOfStore<Result>(app: App, work: (copy: App) => Promise<Result>): Promise<Result> {
+/** For a dry run: `work` gets a copy, so the store stays as it is and other writers never wait. */
+export async function onCopyOfStore<Result>(
+  { env, paths }: { env: Environment; paths: Paths },
+  work: (copy: App) => Promise<Result>,
+): Promise<Result> {
   const folder = mkdtempSync(join(tmpdir(), 'aml-dry-run-'));
-  const paths = { ...app.paths, db: join(folder, 'aml.db') };
-  let db: Db | undefined;
+  const copy = join(folder, 'aml.db');
   try {
-    // In one step, since a write between two steps would make the copying start over.
-    await app.db.sqlite.backup(paths.db, { progress: ({ totalPages }) => totalPages });
-    db = openDb(paths);
-    return await work({ ...app, paths, db });
+    if (existsSync(paths.db)) {
+      const db = openDb(paths);
+      // In one step, since a write between two steps would make the copying start over.
+      await db.sqlite.backup(copy, { progress: ({ totalPages }) => totalPages }).finally(() => db.close());
+    }
+    const app = openApp(env, { dbPath: copy, mayEmbed: false });
+    return await work(app).finally(() => app.db.close());
   } finally {
-    db?.close();
     rmSync(folder, { recursive: true, force: true });
   }
 }

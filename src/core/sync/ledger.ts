@@ -6,8 +6,7 @@ import { inRun, type Run } from '../memories/journal.ts';
 import { type Change, readChanges } from '../memories/log.ts';
 import type { Memory, Source } from '../memories/memory.ts';
 import { findMemoryByUid } from '../memories/read.ts';
-import type { Db } from '../store/db.ts';
-import { IN_LIST } from '../store/db.ts';
+import { type Db, IN_LIST } from '../store/db.ts';
 import { loadTombstones } from '../store/tombstones.ts';
 import { toIso } from '../time.ts';
 import {

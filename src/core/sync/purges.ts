@@ -4,8 +4,7 @@ import { listTombstoneRecords, restoreTombstone } from '../exchange/ledger-excha
 import type { EntryRecord, TombstoneRecord } from '../exchange/records.ts';
 import { purge } from '../purge/purge.ts';
 import { type Selection, selectTarget } from '../purge/select.ts';
-import type { Db } from '../store/db.ts';
-import { IN_LIST } from '../store/db.ts';
+import { type Db, IN_LIST } from '../store/db.ts';
 import { hashTombstone, type TombstoneKind } from '../store/tombstones.ts';
 import type { MemoryLine, SessionLine } from './format.ts';
 import { markUnsent } from './ledger.ts';

@@ -1,5 +1,4 @@
-import type { Db } from '../store/db.ts';
-import { IN_LIST } from '../store/db.ts';
+import { type Db, IN_LIST } from '../store/db.ts';
 import { BLOCK_SIZE } from '../store/schema/vectors.ts';
 import { compareWithStored } from './codec.ts';
 import { Shortlist } from './shortlist.ts';

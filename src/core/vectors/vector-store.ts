@@ -1,7 +1,6 @@
 import { average } from '../embed/embedder.ts';
 import { AmlError } from '../errors.ts';
-import type { Db } from '../store/db.ts';
-import { IN_LIST } from '../store/db.ts';
+import { type Db, IN_LIST } from '../store/db.ts';
 import { readMark, writeMark } from '../store/marks.ts';
 import { BLOCK_SIZE } from '../store/schema/vectors.ts';
 import { decodeVectors, encodeVectors } from './codec.ts';
