@@ -1,9 +1,10 @@
-import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
-import { writeMemoryFile, writeSession } from '../helpers/claude.js';
+import { bash, writeMemoryFile, writeSession } from '../helpers/claude.js';
 import { createHome } from '../helpers/home.js';
 import { createMachines } from '../helpers/machines.js';
+import { withStore } from '../helpers/upkeep.js';
 
 function examine(home, ...flags) {
   const { status, stdout } = home.run(['doctor', '--json', ...flags]);
@@ -97,4 +98,67 @@ test('a vault or repository that a nightly run could not reach is a fault until 
   for (const folder of [vault, url]) renameSync(`${folder}-away`, folder);
   home.ok(['consolidate', '--quiet']);
   expect(examine(home)).toMatchObject({ status: 0, vault: { status: 'ok' }, sync: { status: 'ok' } });
+});
+
+function fillForDamage(home) {
+  const notes = Array.from({ length: 300 }, (_, at) => ({
+    content: `note ${at} ${'of some length '.repeat(9)}`,
+    project: '/code/shop',
+  }));
+  home.storeAll(notes.slice(0, 200));
+  writeSession(home, ['导出是乱码', bash('make', 'ok')]);
+  home.ok(['ingest']);
+  return () => home.storeAll(notes.slice(200));
+}
+
+/** Zeroes one page of a table: the first of its leaves, or else the one so many further on. */
+function destroyPage(home, table, offset = 0) {
+  const sql =
+    "SELECT pgoffset AS start, pgsize AS size FROM dbstat WHERE name = ? AND pagetype = 'leaf' ORDER BY path LIMIT 1 OFFSET ?";
+  const { start, size } = withStore(home, (db) => db.prepare(sql).get(table, offset));
+  writeFileSync(home.db, readFileSync(home.db).fill(0, start, start + size));
+}
+
+const countMemories = (home) => home.json(['stats']).memories;
+
+test.each(['actions', 'sessions', 'projects', 'runs', 'changes', 'marks', 'memories', 'memories_by_content'])(
+  'with a page of %s destroyed and no backup, every memory and message is rescued',
+  (table) => {
+    const home = createHome();
+    fillForDamage(home)();
+    destroyPage(home, table);
+    expect(examine(home, '--fix')).toMatchObject({ status: 0, store: { status: 'fixed' } });
+    expect(countMemories(home)).toBe(300);
+    expect(home.search('乱码')).toHaveLength(1);
+    expect(home.search('note 7')[0].projectId).not.toBe(null);
+    for (const command of ['ingest', 'consolidate', 'log', 'doctor']) home.ok([command]);
+  },
+);
+
+test('a lost page of memories is filled from the backup, and what came after the backup is kept', () => {
+  const home = createHome();
+  const storeMore = fillForDamage(home);
+  home.ok(['backup']);
+  storeMore();
+  home.ok(['update', '200', '--content', 'edited since']);
+  destroyPage(home, 'memories', 2);
+  withStore(home, (db) => db.exec('DELETE FROM changes'));
+  expect(examine(home, '--fix').store.message).toContain('a part of: memories');
+  expect([countMemories(home), home.search('edited')[0].id]).toEqual([300, 200]);
+});
+
+test('what is left of a store that was cut short is rescued', () => {
+  const home = createHome();
+  fillForDamage(home)();
+  writeFileSync(home.db, readFileSync(home.db).subarray(0, -3 * 8192));
+  expect(examine(home, '--fix').status).toBe(0);
+  expect(countMemories(home)).toBeGreaterThan(200);
+});
+
+test('an empty store beside a backup is pointed out', () => {
+  const home = createHome();
+  home.ok(['store', 'one']);
+  const { file } = home.json(['backup']);
+  rmSync(home.db);
+  expect(examine(home).store).toMatchObject({ status: 'note', remedy: expect.stringContaining(file) });
 });

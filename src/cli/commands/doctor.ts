@@ -13,7 +13,10 @@ export default function define(command: Command, cli: Cli): void {
     'aml doctor',
     'aml doctor --fix',
   ])
-    .option('--fix', 'rebuild derived data, and recover a damaged store from the newest sound backup')
+    .option(
+      '--fix',
+      'rebuild derived data, and recover a damaged store from what is left of it and the newest sound backup',
+    )
     .action(async (options: JsonOption & { fix?: boolean }) => {
       const checks = await runDoctor(cli.env, cli.options, Boolean(options.fix));
       const ok = checks.every(({ status }) => status !== 'fault');

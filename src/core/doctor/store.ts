@@ -4,6 +4,7 @@ import type { Environment, Paths } from '../environment.ts';
 import { AmlError } from '../errors.ts';
 import { openDb } from '../store/open.ts';
 import { findDamage, listBackups, recoverStore } from '../store/recover.ts';
+import { isStoreEmpty } from '../store/stats.ts';
 import { isIndexWhole, rebuildIndex } from '../text-index/reindex.ts';
 import { redrawSketches } from '../vectors/vector-store.ts';
 import { FIX, type Finding } from './finding.ts';
@@ -14,10 +15,10 @@ export function checkStore(
   fix: boolean,
 ): { finding: Finding; isIndexDamaged: boolean } {
   const damage = listProblems(paths);
-  // The index can be rebuilt, which loses nothing; going back to a backup does.
+  // The index can be rebuilt, which loses nothing; recovering may.
   const [grave] = damage.filter((problem) => !/fts5/i.test(problem));
-  const finding = grave === undefined ? checkOpening(paths) : fix ? recover(env, paths) : reportDamage(paths, grave);
-  return { finding, isIndexDamaged: grave === undefined && damage.length > 0 };
+  if (grave === undefined) return { finding: checkOpening(paths), isIndexDamaged: damage.length > 0 };
+  return fix ? recover(env, paths) : { finding: reportDamage(paths, grave), isIndexDamaged: false };
 }
 
 function listProblems(paths: Paths): string[] {
@@ -29,7 +30,12 @@ function listProblems(paths: Paths): string[] {
 
 function checkOpening(paths: Paths): Finding {
   try {
-    openDb(paths).close();
+    const db = openDb(paths);
+    const [backup] = isStoreEmpty({ db }) ? listBackups(paths) : [];
+    db.close();
+    const remedy = `If it was lost, copy ${backup} over ${paths.db}`;
+    if (backup)
+      return { check: 'store', status: 'note', message: 'The store is empty, but there is a backup.', remedy };
     return { check: 'store', status: 'ok', message: `${paths.db} is sound.` };
   } catch (error) {
     if (!(error instanceof AmlError)) throw error;
@@ -38,17 +44,26 @@ function checkOpening(paths: Paths): Finding {
 }
 
 function reportDamage({ db }: Paths, problem: string): Finding {
-  const remedy = `To keep it aside and go back to the newest sound backup: ${FIX}`;
+  const remedy = `To keep it aside, and rescue what can be read of it and of the newest sound backup: ${FIX}`;
   return { check: 'store', status: 'fault', message: `${db} is damaged (${problem.split('\n').at(-1)}).`, remedy };
 }
 
-function recover(env: Environment, paths: Paths): Finding {
-  const { kept, backup } = recoverStore(env, paths);
-  const outcome = backup
-    ? `Went back to ${backup}, without what was stored after it.`
-    : 'There is no sound backup, so the store starts empty.';
+function recover(env: Environment, paths: Paths): { finding: Finding; isIndexDamaged: boolean } {
+  const { kept, backup, broken } = recoverStore(env, paths);
+  const message = `${describeRecovery(backup, broken)} The damaged file is kept as ${kept}.`;
   const remedy = 'To read what the agents still have: aml ingest';
-  return { check: 'store', status: 'fixed', message: `${outcome} The damaged file is kept as ${kept}.`, remedy };
+  return { finding: { check: 'store', status: 'fixed', message, remedy }, isIndexDamaged: broken !== undefined };
+}
+
+function describeRecovery(backup: string | undefined, broken: string[] | undefined): string {
+  if (!broken) {
+    return backup
+      ? `Went back to ${backup}, without what was stored after it.`
+      : 'Nothing could be read and there is no sound backup, so the store starts empty.';
+  }
+  if (broken.length === 0) return 'Rescued all memories and history.';
+  const filling = backup ? `the journal and ${backup}` : 'the journal, since there is no sound backup';
+  return `Rescued all but a part of: ${broken.join(', ')}. The gaps were filled as far as possible from ${filling}.`;
 }
 
 export function checkIndex(app: App, isDamaged: boolean, fix: boolean): Finding {

@@ -44,7 +44,7 @@ export function hashContent(content: string): string {
   return hashText(foldForComparing(content));
 }
 
-/** Inserts the memory, or overwrites the one with its id. Only the journal calls this. */
+/** Inserts the memory, or overwrites the one with its id. Only the journal calls this, and the salvage of a store. */
 export function saveRow(db: Db, memory: Omit<Memory, 'id'> & { id?: number }): number {
   const toTime = (iso: string | null): number | null => (iso === null ? null : Date.parse(iso));
   const { source } = memory;

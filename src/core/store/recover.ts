@@ -1,10 +1,14 @@
-import { copyFileSync, existsSync, mkdirSync, renameSync, statSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Environment, Paths } from '../environment.ts';
 import { errorCode } from '../errors.ts';
 import { listFolder } from '../files/folders.ts';
 import { toFileStamp } from '../time.ts';
 import { type Db, openSqlite } from './db.ts';
+import { openDb } from './open.ts';
+import { salvageStore } from './salvage.ts';
+
+const SUFFIXES = ['-wal', '-shm', ''];
 
 /** What SQLite finds wrong with a file; nothing for a sound one, or for one that cannot be looked into just now. */
 export function findDamage(path: string): string[] {
@@ -32,19 +36,32 @@ export function listBackups(paths: Paths): string[] {
     .map(({ file }) => file);
 }
 
-/** Puts the newest sound backup, if there is one, in the store's place. The damaged file is kept. */
-export function recoverStore(env: Environment, paths: Paths): { kept: string; backup: string | undefined } {
+export interface Recovery {
+  /** Where the damaged file now is. */
+  kept: string;
+  backup: string | undefined;
+  /** The tables that were not rescued whole; undefined where nothing of the file could be read. */
+  broken: string[] | undefined;
+}
+
+/** Puts in the store's place the newest sound backup, with all that can be read of the damaged file laid over it. */
+export function recoverStore(env: Environment, paths: Paths): Recovery {
   const backup = listBackups(paths).find((file) => findDamage(file).length === 0);
-  // Among the backups, a purge reaches it too.
-  const [kept, restored] = [
-    join(paths.backups, `${basename(paths.db)}.damaged-${toFileStamp(env.now())}`),
-    `${paths.db}.restored`,
-  ];
-  mkdirSync(paths.backups, { recursive: true, mode: 0o700 });
+  const restored = `${paths.db}.restored`;
+  for (const suffix of SUFFIXES) rmSync(restored + suffix, { force: true });
   if (backup) copyFileSync(backup, restored);
+  const db = openDb({ ...paths, db: restored });
+  let broken: string[] | undefined;
+  try {
+    broken = salvageStore(paths.db, db);
+  } finally {
+    db.close();
+  }
+  // Among the backups, a purge reaches it too.
+  const kept = join(paths.backups, `${basename(paths.db)}.damaged-${toFileStamp(env.now())}`);
+  mkdirSync(paths.backups, { recursive: true, mode: 0o700 });
   // A log left behind would be replayed into the restored file.
-  for (const suffix of ['-wal', '-shm', ''])
-    if (existsSync(paths.db + suffix)) renameSync(paths.db + suffix, kept + suffix);
-  if (backup) renameSync(restored, paths.db);
-  return { kept, backup };
+  for (const suffix of SUFFIXES) if (existsSync(paths.db + suffix)) renameSync(paths.db + suffix, kept + suffix);
+  renameSync(restored, paths.db);
+  return { kept, backup, broken };
 }

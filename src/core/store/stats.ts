@@ -41,10 +41,10 @@ export function measureStore({ db }: App): number {
   return db.value<number>('SELECT page_count * page_size FROM pragma_page_count, pragma_page_size') ?? 0;
 }
 
-export function hasHistory({ db }: App): boolean {
+export function hasHistory({ db }: Pick<App, 'db'>): boolean {
   return db.value('SELECT 1 FROM sessions LIMIT 1') !== undefined;
 }
 
-export function isStoreEmpty(app: App): boolean {
+export function isStoreEmpty(app: Pick<App, 'db'>): boolean {
   return !hasHistory(app) && app.db.value('SELECT 1 FROM memories LIMIT 1') === undefined;
 }

@@ -1,6 +1,6 @@
 // An entry's vectors lie in one blob, a chunk after another: a float32 scale, then a signed byte for each dimension.
 
-const SCALE_BYTES = 4;
+export const SCALE_BYTES = 4;
 
 export function encodeVectors(vectors: Float32Array[]): Buffer {
   return Buffer.concat(

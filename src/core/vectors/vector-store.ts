@@ -3,7 +3,7 @@ import { AmlError } from '../errors.ts';
 import { type Db, IN_LIST } from '../store/db.ts';
 import { readMark, writeMark } from '../store/marks.ts';
 import { BLOCK_SIZE } from '../store/schema/vectors.ts';
-import { decodeVectors, encodeVectors } from './codec.ts';
+import { decodeVectors, encodeVectors, SCALE_BYTES } from './codec.ts';
 import { drawSketch } from './sketch.ts';
 
 export type VectorKind = 'memory' | 'message';
@@ -98,4 +98,11 @@ export function countEmbedded(db: Db, kind: VectorKind): number {
 /** How many memories and messages have vectors. */
 export function countVectors(db: Db): number {
   return countEmbedded(db, 'memory') + countEmbedded(db, 'message');
+}
+
+/** After damage: those that are not of the model's width, or all where it is not known which model that was. */
+export function dropUnfitVectors(db: Db): void {
+  const dimensions = readSpace(db)?.dimensions;
+  const isUnfit = dimensions ? `length(data) % ${SCALE_BYTES + Number(dimensions)} <> 0` : '1';
+  for (const kind of ['memory', 'message']) db.run(`DELETE FROM ${kind}_vectors WHERE ${isUnfit}`);
 }
