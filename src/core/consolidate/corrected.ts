@@ -16,11 +16,13 @@ export function listCorrectedIds(db: Db, project?: Project | null): number[] {
   );
 }
 
-/** What the user typed in this project and has since replaced. A quote of an old request should lack it. */
+/** What the user typed in this project and has since replaced or deleted. A quote of an old request should lack it. */
 export function listRetiredWords(db: Db, project: Project | null | undefined): string[] {
   return db.column<string>(
     `SELECT content FROM memories AS old WHERE source_key GLOB 'said:*' AND +project_id IS :project
-       AND +state = 'superseded' AND NOT EXISTS (SELECT 1 FROM memories
+       AND (+state = 'superseded' OR +state = 'archived' AND EXISTS
+         (SELECT 1 FROM changes WHERE memory_uid = old.uid AND before ->> '$.state' = 'active'))
+       AND NOT EXISTS (SELECT 1 FROM memories
          WHERE content_hash = old.content_hash AND +state = 'active' AND coalesce(+project_id = :project, 1))`,
     { project: project?.id ?? null },
   );
@@ -28,7 +30,7 @@ export function listRetiredWords(db: Db, project: Project | null | undefined): s
 
 /** The text with each of those replaced by a note. A title lacks their full stop, or holds only their start. */
 export function strikeRetiredWords(text: string, retired: string[]): string {
-  const note = '[an instruction, since replaced]';
+  const note = '[words that no longer hold]';
   const start = text.replace(/…$/, '');
   if (text.length > 20 && retired.some((words) => words.startsWith(start))) return note;
   return retired.reduce((rest, words) => rest.replaceAll(words.replace(/[.。!！]+$/, ''), note), text);

@@ -5,11 +5,12 @@ import { type StoredSession, TITLE_RANK } from '../history/history.ts';
 import { selectSessions } from '../history/sessions.ts';
 import { setTitle } from '../ingest/write-session.ts';
 import { readClaim, toClaimKey } from './compare/claim.ts';
-import { addFindings, type Finding } from './findings.ts';
+import { addFindings, type Finding, type FindingKind } from './findings.ts';
 import { findLessons } from './procedures/find-lessons.ts';
 import { findRecipes } from './procedures/recipes.ts';
 import { findWorkflow } from './procedures/workflow-steps.ts';
 import { extractStatements } from './statements/extract.ts';
+import { extractRetractions } from './statements/retractions.ts';
 import { type Episode, summariseEpisode, type TypedTurn } from './summary.ts';
 
 const SESSIONS_PER_TRANSACTION = 100;
@@ -61,23 +62,36 @@ function digestSession(app: App, id: number) {
   const [session] = selectSessions(app.db, 'sessions.id = ?', id);
   if (!session) return undefined;
   const episode = readEpisode(app, session);
-  const statements = episode.typed.flatMap(({ message, time, text }) =>
-    extractStatements(text).map(
-      ({ kind, content, isExplicit }): Finding => ({
-        kind,
-        key: toClaimKey(readClaim(content, app.segmenter)),
-        content,
-        time,
-        message,
-        // What a script sends is not the person speaking.
-        isExplicit: isExplicit && session.interactive,
-      }),
-    ),
+  const toFinding = (
+    { message, time }: TypedTurn,
+    kind: FindingKind,
+    content: string,
+    isExplicit: boolean,
+  ): Finding => ({
+    kind,
+    key: toClaimKey(readClaim(content, app.segmenter)),
+    content,
+    time,
+    message,
+    // What a script sends is not the person speaking.
+    isExplicit: isExplicit && session.interactive,
+  });
+  const statements = episode.typed.flatMap((turn) =>
+    extractStatements(turn.text).map(({ kind, content, isExplicit }) => toFinding(turn, kind, content, isExplicit)),
+  );
+  const retractions = episode.typed.flatMap((turn) =>
+    extractRetractions(turn.text).map((content) => toFinding(turn, 'retraction', content, true)),
   );
   return {
     id,
     revision: app.db.value<number>('SELECT revision FROM sessions WHERE id = ?', id),
     ...summariseEpisode(episode, statements),
-    findings: [...statements, ...findLessons(episode), ...findRecipes(episode), ...findWorkflow(episode)],
+    findings: [
+      ...statements,
+      ...retractions,
+      ...findLessons(episode),
+      ...findRecipes(episode),
+      ...findWorkflow(episode),
+    ],
   };
 }

@@ -3,8 +3,11 @@ import { PROJECT_COLUMNS, type ProjectFields } from '../projects/projects.ts';
 import { type Db, IN_LIST } from '../store/db.ts';
 import type { StatementKind } from './statements/cue.ts';
 
-/** `recipe`: a command that tests, checks or builds the project. `inferred`: a fact that an LLM drew from typed words. */
-export type FindingKind = StatementKind | 'inferred' | 'lesson' | 'repair' | 'recipe' | 'workflow';
+/**
+ * `recipe`: a command that tests, checks or builds the project. `inferred`: a fact that an LLM drew from typed words.
+ * `retraction`: typed words that call something off.
+ */
+export type FindingKind = StatementKind | 'retraction' | 'inferred' | 'lesson' | 'repair' | 'recipe' | 'workflow';
 
 /** Something that one session could teach. */
 export interface Finding {

@@ -12,7 +12,7 @@ export interface Scene {
   /** The agent's id of the session that asks. */
   session: string | undefined;
   isAfterCompaction: boolean;
-  /** Instructions that the user has since replaced, which no quote may repeat. */
+  /** Instructions that the user has since replaced or deleted, which no quote may repeat. */
   retiredWords: string[];
   /** Memory files that are the agent's own, and that it will not load. */
   strandedFiles: string[];

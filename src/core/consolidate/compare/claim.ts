@@ -17,7 +17,7 @@ export interface Claim {
   isChoice: boolean;
 }
 
-const toTerms = (words: string): Set<string> => new Set(words.split(/\s+/).map(toTerm));
+export const toTerms = (words: string): Set<string> => new Set(words.split(/\s+/).map(toTerm));
 
 /** Words whose presence or absence never changes a memory's meaning. Unlike search's stop words, "before" is not one. */
 const EMPTY = `a an the this that these those it its be been being do does did has have had will would should must shall i we you me

@@ -30,7 +30,7 @@ export function compareClaims(a: Claim, b: Claim): Relation | undefined {
 }
 
 const without = (terms: Set<string>, others: Set<string>): string[] => [...terms].filter((term) => !others.has(term));
-const isNumber = (term: string): boolean => /\d|^[零一二两三四五六七八九十百千万]+[个天次秒位]?$/.test(term);
+export const isNumber = (term: string): boolean => /\d|^[零一二两三四五六七八九十百千万]+[个天次秒位]?$/.test(term);
 /** Words that narrow what a statement holds for. */
 const isLimit = (term: string): boolean => /^(?:onli|except|unless|if|when|until|只|仅|除了|除非|如果)$/.test(term);
 

@@ -5,7 +5,9 @@ import { getMemory } from '../../memories/read.ts';
 import { replaceMemories } from '../../memories/replace.ts';
 import { hashContent } from '../../memories/rows.ts';
 import { toLocalDay } from '../../time.ts';
+import type { Claim } from '../compare/claim.ts';
 import type { ClaimIndex } from '../compare/claim-index.ts';
+import { mayCoexist } from '../compare/coexist.ts';
 import type { Relation } from '../compare/compare.ts';
 import { WIDE_REACH } from '../knowledge.ts';
 import type { Pass } from '../pass.ts';
@@ -20,6 +22,8 @@ export interface Clash {
   loser: Memory;
   winner: Memory;
   reason: string;
+  /** The later may only be an exception or an addition. */
+  isDoubtful?: boolean;
 }
 
 const REACH = 8;
@@ -53,16 +57,18 @@ export function findClashes({ db }: App, index: ClaimIndex): Clash[] {
     const times = new Map(memories.map((memory) => [memory, findTimeSaid(db, memory)]));
     const [loser, winner] = memories.sort((a, b) => (times.get(a) ?? 0) - (times.get(b) ?? 0));
     if (winner.projectId === null && loser.projectId !== null) return [];
+    const [earlier, later] = [loser, winner].map(({ id }) => index.entries.get(id)?.claim) as [Claim, Claim];
+    const isDoubtful = mayCoexist(relation, earlier, later, winner.content);
     const reason = `contradicted by #${winner.id}, said later (${toLocalDay(times.get(winner) ?? 0)})`;
-    return [{ relation, winner, loser, reason }];
+    return [{ relation, winner, loser, isDoubtful, reason: isDoubtful ? `${reason}, unless both hold` : reason }];
   });
 }
 
 /** The person's later words replace what aml itself learnt. Everything else is theirs to settle. */
 export function settleClashes(pass: Pass, index: ClaimIndex): void {
   const clashes = findClashes(pass.app, index);
-  const isCorrection = ({ relation, winner }: Clash): boolean =>
-    relation !== 'duplicate' && Boolean(winner.source.key?.startsWith(SAID));
+  const isCorrection = ({ relation, winner, isDoubtful }: Clash): boolean =>
+    relation !== 'duplicate' && !isDoubtful && Boolean(winner.source.key?.startsWith(SAID));
   const toFingerprint = ({ loser, winner }: Clash): string => hashText(`supersede\0${loser.uid}\0${winner.uid}`);
   const isSafe = (clash: Clash): boolean => {
     const { loser, winner } = clash;

@@ -23,7 +23,7 @@ const LONGEST_SENTENCE = 400;
 const LANGUAGES = [CHINESE, ENGLISH];
 const either = (part: 'filler' | 'objection' | 'request'): string => LANGUAGES.map((one) => one[part]).join('|');
 const PAUSE = '[\\s,.!:;，。！：；、—–-]*';
-const FILLERS = new RegExp(`^(?:[-*•]\\s|\\d[.)、]|#\\s?|/\\w+ )?\\s*(?:(?:${either('filler')})${PAUSE})*`, 'i');
+export const FILLERS = new RegExp(`^(?:[-*•]\\s|\\d[.)、]|#\\s?|/\\w+ )?\\s*(?:(?:${either('filler')})${PAUSE})*`, 'i');
 const OBJECTION = new RegExp(either('objection'), 'i');
 const REQUEST = new RegExp(`^(?:${either('request')})${PAUSE}`, 'i');
 const QUOTATION = /"[^"\n]{12,}"|(?<!\w)'[^'\n]{12,}'(?!\w)|`[^`\n]{25,}`|“[^”\n]{4,}”|「[^」\n]{4,}」|『[^』\n]+』/g;
@@ -59,7 +59,7 @@ export function extractStatements(message: string): Statement[] {
   return statements;
 }
 
-function splitSentences(text: string): string[] {
+export function splitSentences(text: string): string[] {
   // A list belongs to the line that introduces it, and a quotation to the sentence around it.
   const joined = text.replaceAll(
     /([:：])\n+((?:[ \t]*(?:[-*•]|\d[.)、]) ?.+\n?)+)/g,

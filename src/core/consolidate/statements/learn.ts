@@ -6,7 +6,7 @@ import { countOf } from '../../text/shorten.ts';
 import { toIso, toLocalDay } from '../../time.ts';
 import { type Claim, readClaim } from '../compare/claim.ts';
 import { compareClaims } from '../compare/compare.ts';
-import { countSessions, readFindings, type StoredFinding, toSource } from '../findings.ts';
+import { countSessions, type FindingKind, readFindings, type StoredFinding, toSource } from '../findings.ts';
 import { type Knowledge, WIDE_REACH } from '../knowledge.ts';
 import { findTimeSaid } from '../lifecycle/time-said.ts';
 import type { Pass } from '../pass.ts';
@@ -15,10 +15,11 @@ import { STATEMENT_KINDS, type StatementKind } from './cue.ts';
 /** The start of the `source.key` of a memory that is the person's own words. */
 export const SAID = 'said:';
 
-const TRAITS: Record<StatementKind | 'inferred', { category: string; noun: string; worth: number }> = {
+const TRAITS: Record<StatementKind | 'retraction' | 'inferred', { category: string; noun: string; worth: number }> = {
   standing: { category: PROFILE_CATEGORY, noun: 'a standing instruction', worth: 0.9 },
   rule: { category: PROFILE_CATEGORY, noun: 'a standing instruction', worth: 0.8 },
   correction: { category: PROFILE_CATEGORY, noun: 'a correction', worth: 0.9 },
+  retraction: { category: PROFILE_CATEGORY, noun: 'a retraction', worth: 0.9 },
   fact: { category: 'project', noun: 'a request to remember', worth: 0.9 },
   preference: { category: PROFILE_CATEGORY, noun: 'a preference', worth: 0.8 },
   convention: { category: 'project', noun: 'a convention', worth: 0.75 },
@@ -36,15 +37,35 @@ interface Said {
 
 /** Learns explicit statements, and suggests the others. With `project`, only that project's. */
 export function learnStatements(pass: Pass, knowledge: Knowledge, project?: number | null): void {
-  const all = readFindings(pass.app.db, [...STATEMENT_KINDS, 'inferred']);
-  const findings = project === undefined ? all : all.filter(({ projectRow }) => projectRow === project);
-  const statements = listGroups(findings, ({ projectRow, key }) => `${projectRow} ${key}`).map((group): Said => {
+  const statements = listSaid(pass, [...STATEMENT_KINDS, 'inferred'], project);
+  learnExplicit(pass, knowledge, statements);
+  // Afterwards, since what they call off may only just have been learnt.
+  const retractions = listSaid(pass, ['retraction'], project).filter((said) => retractsMemory(pass, knowledge, said));
+  learnExplicit(pass, knowledge, retractions);
+  const shared = suggestGlobal(pass, knowledge, statements);
+  for (const group of listGroups(statements, ({ finding }) => finding.projectRow)) {
+    for (const [at, said] of group.entries()) {
+      if (shared.has(said) || findLearnt(pass, said).length > 0 || !isNews(pass, knowledge, said)) continue;
+      const later = group.slice(Math.max(0, at - WIDE_REACH), at);
+      if (!later.some(({ claim }) => compareClaims(claim, said.claim))) suggestStatement(pass, knowledge, said);
+    }
+  }
+}
+
+function listSaid({ app }: Pass, kinds: FindingKind[], project: number | null | undefined): Said[] {
+  const findings = readFindings(app.db, kinds).filter(
+    ({ projectRow }) => project === undefined || projectRow === project,
+  );
+  return listGroups(findings, ({ projectRow, key }) => `${projectRow} ${key}`).map((group): Said => {
     const finding = group.find(({ isExplicit }) => isExplicit) ?? group[0];
-    return { findings: group, finding, claim: readClaim(finding.content, pass.app.segmenter) };
+    return { findings: group, finding, claim: readClaim(finding.content, app.segmenter) };
   });
+}
+
+/** Newest first, so that of two wordings the later is kept. */
+function learnExplicit(pass: Pass, knowledge: Knowledge, statements: Said[]): void {
   const isDue = ({ finding }: Said): boolean => Boolean(finding.isExplicit) && !pass.wasApplied(toOccasion(finding));
   const isNew = (said: Said): boolean => isNews(pass, knowledge, said);
-  // Newest first, so that of two wordings the later is kept.
   pass.apply(statements.filter(isDue).filter(isNew), (said, run) => {
     if (!isNew(said)) return;
     const reason = describeOrigin(said);
@@ -53,14 +74,17 @@ export function learnStatements(pass: Pass, knowledge: Knowledge, project?: numb
     pass.report('add', [memory], reason);
     knowledge.index.add(memory.id, said.finding.projectRow, memory.content);
   });
-  const shared = suggestGlobal(pass, knowledge, statements);
-  for (const group of listGroups(statements, ({ finding }) => finding.projectRow)) {
-    for (const [at, said] of group.entries()) {
-      if (shared.has(said) || findLearnt(pass, said).length > 0 || !isNew(said)) continue;
-      const later = group.slice(Math.max(0, at - WIDE_REACH), at);
-      if (!later.some(({ claim }) => compareClaims(claim, said.claim))) suggestStatement(pass, knowledge, said);
-    }
-  }
+}
+
+function retractsMemory({ app: { db } }: Pass, knowledge: Knowledge, { claim, finding }: Said): boolean {
+  return knowledge
+    .findRelated(claim, finding.projectRow)
+    .some(
+      ({ relation, other }) =>
+        relation === 'denial' &&
+        other.claim.denied.size === 0 &&
+        findTimeSaid(db, getMemory(db, other.id)) < finding.time,
+    );
 }
 
 /** Names one saying of a thing, so that the same words on a later day count anew. */
