@@ -84,3 +84,18 @@ test('the real Claude Code lists an installed skill', { timeout: 120_000 }, (con
   home.ok(['skills', 'install', 'shop-release']);
   expect(runClient(home, ['claude', '-p', 'hello']).sent).toMatch(/shop-release: A workflow of npm test/);
 });
+
+test('a skill is described by the request that led to its steps, and a purge names its installed file', () => {
+  const home = createHome();
+  for (const minor of [1, 2, 3]) {
+    const steps = ['npm test', 'npm run build', 'make notes', 'git push', 'npm publish'].map((command) =>
+      bash(command),
+    );
+    writeSession(home, ['why is the logo blue', assistant('It always was.'), `Ship version ${minor}`, ...steps]);
+  }
+  home.ok(['consolidate']);
+  const [{ id, description }] = home.json(['skills']);
+  expect(description).toContain('requests like "Ship version');
+  home.ok(['skills', 'install']);
+  expect(home.json(['purge', '--memory', String(id), '--yes']).files).toEqual([expect.stringMatching(/SKILL\.md$/)]);
+});

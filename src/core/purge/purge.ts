@@ -13,7 +13,7 @@ import { vacuumStore } from '../store/vacuum.ts';
 import { foldForComparing } from '../text/normalize.ts';
 import { redrawSketches } from '../vectors/vector-store.ts';
 import { eraseSelection } from './erase.ts';
-import { listSourceFiles, scrubHomeFiles } from './files.ts';
+import { listSkillFiles, listSourceFiles, scrubHomeFiles } from './files.ts';
 import { listVersions, lookFor, type PurgeTarget, type Selection, selectTarget } from './select.ts';
 
 export type { PurgeTarget };
@@ -70,7 +70,7 @@ export function purge(app: App, target: PurgeTarget): PurgeReport {
     const foreign = scrubHomeFiles(app, [...needles, ...texts.filter(isDistinctive)], [app.paths.db, ...backups]);
     const report = db.write(() => {
       const selection = select(db, target);
-      const files = [...listSourceFiles(app, selection), ...foreign];
+      const files = [...listSourceFiles(app, selection), ...listSkillFiles(app, selection), ...foreign];
       eraseSelection(app, target, selection);
       writeMark(db, UNWIPED_MARK, true);
       lookFor(db, selection.needles);

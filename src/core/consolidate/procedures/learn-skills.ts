@@ -48,7 +48,8 @@ export function learnSkills(pass: Pass, knowledge: Knowledge): void {
 }
 
 function suggestSkill(pass: Pass, knowledge: Knowledge, routine: Routine, names: Set<string | undefined>): void {
-  const [{ finding, request }] = routine.sessions;
+  const [{ finding }] = routine.sessions;
+  const [request] = listRequests(routine);
   const wanted = nameRoutine(routine);
   let name = wanted;
   for (let number = 2; names.has(name); number++) name = `${wanted}-${number}`;
@@ -94,10 +95,20 @@ function wasEditedByUser({ app }: Pass, skill: Memory): boolean {
   );
 }
 
+/** In each session, the request that most of the routine's steps followed. */
+function listRequests({ sessions, steps }: Routine): string[] {
+  return sessions.map((session) => {
+    const own = session.steps.filter(({ key }) => steps.some((step) => step.key === key));
+    const [most] = listGroups(own, ({ request }) => request).sort((a, b) => b.length - a.length);
+    return session.requests[most?.[0].request ?? -1] ?? '';
+  });
+}
+
 /** The project, then the words that most of the requests share, or else the last command of its own. */
-function nameRoutine({ sessions, steps }: Routine): string {
+function nameRoutine(routine: Routine): string {
+  const { sessions, steps } = routine;
   const wordsOf = (text: string): string[] => [...new Set(text.toLowerCase().match(/\b[a-z]{3,}\b/g))];
-  const requests = sessions.map(({ request }) => wordsOf(request));
+  const requests = listRequests(routine).map(wordsOf);
   const shared = (requests[0] ?? []).filter(
     (word) =>
       !isStopTerm(word) &&

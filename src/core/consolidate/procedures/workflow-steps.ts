@@ -11,11 +11,13 @@ export interface WorkflowStep {
   key: string;
   /** The command or the file. */
   text: string;
+  /** What the person last asked for before it, as a place in the workflow's `requests`. */
+  request?: number;
 }
 
 /** The content of a `workflow` finding, as JSON. */
 export interface Workflow {
-  request: string;
+  requests: string[];
   steps: WorkflowStep[];
 }
 
@@ -29,7 +31,7 @@ const RUNNERS = /^(?:run|exec|compose|-m|x|dlx)$/;
 export function findWorkflow({ session, steps, requests }: Episode): Finding[] {
   const done = new Map<string, WorkflowStep>();
   let endsInFailure = false;
-  for (const { kind, target, failed, output } of steps) {
+  for (const { kind, target, failed, output, time } of steps) {
     const path = kind === 'command' ? '' : toProjectPath(target, [session.project, session.cwd]);
     const verb = kind === 'edit' ? 'Edit' : 'Read';
     const parts: WorkflowStep[] =
@@ -41,14 +43,17 @@ export function findWorkflow({ session, steps, requests }: Episode): Finding[] {
     if (kind === 'command' && parts.length > 0 && !isRefusal(output)) endsInFailure = failed === 1;
     for (const step of parts) {
       done.delete(step.key);
-      if (!failed) done.set(step.key, step);
+      if (!failed) done.set(step.key, { ...step, request: requests.findLastIndex((turn) => turn.time <= time) });
     }
   }
   const kept = [...done.values()].filter(({ verb, key }) => verb !== 'Read' || !done.has(key.replace('Read', 'Edit')));
   if (endsInFailure || kept.length < FEWEST_SHARED_STEPS) return [];
+  const last = kept.slice(-MOST_STEPS);
   const workflow: Workflow = {
-    request: toOneLine(requests[0]?.text.slice(0, 1000) ?? '', 100),
-    steps: kept.slice(-MOST_STEPS),
+    requests: requests.map(({ text }, at) =>
+      last.some(({ request }) => request === at) ? toOneLine(text.slice(0, 1000), 100) : '',
+    ),
+    steps: last,
   };
   return [{ kind: 'workflow', key: '', content: JSON.stringify(workflow), time: Date.parse(session.endedAt) }];
 }
