@@ -94,3 +94,26 @@ test('how leads with the command that worked, in either language', () => {
   expect(ask('how', 'push')[0].command).toBe('git push');
   expect(ask('how', 'build')).toEqual([]);
 });
+
+test('a refused connection is recalled for its own port alone', () => {
+  const home = createHome();
+  const refusal = (port) => `Exit code 1\nError: connect ECONNREFUSED 127.0.0.1:${port}`;
+  writeSession(home, [
+    'run the tests',
+    bash('pnpm test', refusal(5432), { failed: true }),
+    bash('docker compose up -d db'),
+    bash('pnpm test'),
+  ]);
+  home.ok(['ingest']);
+  const fail = (port) => {
+    const call = {
+      session_id: 'new',
+      cwd: '/code/shop',
+      tool_name: 'Bash',
+      tool_input: { command: 'pnpm test' },
+      error: refusal(port),
+    };
+    return home.ok(['hook', 'claude', 'PostToolUseFailure'], { input: JSON.stringify(call) });
+  };
+  expect([fail(6379), fail(5432)]).toEqual(['', expect.stringContaining('docker compose up -d db')]);
+});

@@ -1,6 +1,8 @@
 import { findErrorLine, toSignature } from './error-lines.ts';
 
 const WORD = /[a-z_][\w-]+|[\u3400-\u9fff]{1,2}/g;
+/** Unlike other numbers, it tells which service is meant. */
+const PORT = /(?<=localhost|\d\.\d{1,3}\.\d{1,3}\.\d{1,3}|::1?\]?):\d{2,5}\b/g;
 /** Any error has these. */
 const VAGUE =
   /^(?:errors?|err|fail(?:ed|ure|s)?|fatal|exit|code|status|command|tests?|the|of|in|at|to|is|on|for|with)$/;
@@ -11,7 +13,8 @@ export class ErrorPattern {
   readonly words: string[];
 
   constructor(text: string) {
-    const all = [...new Set(toSignature(findErrorLine(text)).match(WORD))];
+    const line = findErrorLine(text);
+    const all = [...new Set([...(toSignature(line).match(WORD) ?? []), ...(line.match(PORT) ?? [])])];
     const telling = all.filter((word) => !VAGUE.test(word));
     this.words = telling.length > 0 ? telling : all;
   }
