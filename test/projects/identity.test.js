@@ -134,3 +134,14 @@ test('a merge is not undone under a later one', () => {
   for (const run of [second, first]) home.ok(['undo', run]);
   expect(home.json(['projects']).map(({ memories }) => memories)).toEqual([1, 1, 1]);
 });
+
+test('a folder that does not exist, and a link that merges, are pointed out', () => {
+  const { home, old, shop } = createTwoProjects();
+  for (const args of [
+    ['store', 'a note'],
+    ['update', '1'],
+  ]) {
+    expect(home.run([...args, '--project', './shpo']).stderr).toContain('has no folder at');
+  }
+  expect(home.run(['projects', 'link', old, shop]).stderr).toContain('was merged into it');
+});

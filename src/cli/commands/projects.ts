@@ -36,8 +36,10 @@ export default function define(command: Command, cli: Cli): void {
     .action((reference: string, folder: string, options: JsonOption) => {
       const app = cli.open();
       const project = requireProject(app, reference);
-      const linked = linkProject(app, project, folder);
+      const { linked, merged } = linkProject(app, project, folder);
       printData(options, toProjectFields(linked), () => plain(`${project.name} is now at ${linked.root}.`));
+      if (merged)
+        printNote(`The project ${merged.name}, which was there, was merged into it. To take that back: aml undo`);
     });
   describe(command.command('merge'), 'Move all that one project has into another.', [
     'aml projects merge shop-old shop',

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
+import type { App } from '../../core/app.ts';
 import { resolvePath } from '../../core/environment.ts';
 import { AmlError, UsageError } from '../../core/errors.ts';
 import { readText } from '../../core/files/read-text.ts';
@@ -7,6 +8,7 @@ import { storeBatch } from '../../core/memories/batch.ts';
 import { inRun } from '../../core/memories/journal.ts';
 import { type StoreRequest, type StoreResult, storeMemory } from '../../core/memories/store.ts';
 import { parseMemoryId } from '../../core/memories/validate.ts';
+import { doubtProject } from '../../core/projects/resolve.ts';
 import { REDACTED } from '../../core/text/redact.ts';
 import { countOf } from '../../core/text/shorten.ts';
 import type { Cli } from '../cli.ts';
@@ -61,12 +63,12 @@ export default function define(command: Command, cli: Cli): void {
       }
       const result = inRun(cli.open(), 'store', (run) => storeMemory(run, { ...request, content }));
       printData({ json }, result.memory, () => describeResult(result));
-      for (const note of listSurprises({ ...request, content }, result)) printNote(note);
+      for (const note of listSurprises(cli.open(), { ...request, content }, result)) printNote(note);
     });
 }
 
 /** Where the outcome is not quite what was asked for. */
-function listSurprises(request: StoreRequest, { memory, isRepeat, pinRefusal }: StoreResult): string[] {
+function listSurprises(app: App, request: StoreRequest, { memory, isRepeat, pinRefusal }: StoreResult): string[] {
   const { content, category = memory.category, importance = memory.importance, ttl } = request;
   const unchanged = [
     category !== memory.category && 'category',
@@ -80,9 +82,7 @@ function listSurprises(request: StoreRequest, { memory, isRepeat, pinRefusal }: 
       `It keeps its ${unchanged.join(' and ')}. To change that: aml update ${memory.id}`,
     memory.content.includes(REDACTED) && !content.includes(REDACTED) && 'A secret in the text was left out.',
     /(?<!`)<private>/i.test(content) && 'What follows <private>, up to </private> or the end, was left out.',
-    memory.projectId !== null &&
-      memory.project === null &&
-      `That project has no folder, so no agent gets its memories until: aml projects link ${memory.projectId} FOLDER`,
+    doubtProject(app, memory),
   ].flatMap((note) => note || []);
 }
 

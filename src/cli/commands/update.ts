@@ -4,13 +4,13 @@ import { toExpiry, updateMemory } from '../../core/memories/edit.ts';
 import type { MemoryPatch } from '../../core/memories/memory.ts';
 import { parseMemoryId } from '../../core/memories/validate.ts';
 import { toProjectFields } from '../../core/projects/projects.ts';
-import { resolveOrAddProject } from '../../core/projects/resolve.ts';
+import { doubtProject, resolveOrAddProject } from '../../core/projects/resolve.ts';
 import type { Cli } from '../cli.ts';
 import { quoteMemory } from '../format.ts';
 import { describeWrites } from '../format-upkeep.ts';
 import { readStdin } from '../input.ts';
 import { describe, type JsonOption, toShare, toTags } from '../options.ts';
-import { printData } from '../output.ts';
+import { printData, printNote } from '../output.ts';
 
 interface Options extends JsonOption, Pick<MemoryPatch, 'content' | 'category' | 'tags' | 'importance'> {
   ttl?: string;
@@ -49,5 +49,7 @@ export default function define(command: Command, cli: Cli): void {
       printData({ json }, memory, () =>
         [`Updated ${quoteMemory(memory)}.`, ...describeWrites(cli.env, written)].join('\n'),
       );
+      const doubt = project && doubtProject(app, memory);
+      if (doubt) printNote(doubt);
     });
 }

@@ -15,6 +15,7 @@ import { toExpiry } from '../../core/memories/edit.ts';
 import { listMemories, type MemoryFilter } from '../../core/memories/read.ts';
 import type { StoreRequest } from '../../core/memories/store.ts';
 import { recordUse } from '../../core/memories/usage.ts';
+import { doubtProject } from '../../core/projects/resolve.ts';
 import { MODES } from '../../core/search/search.ts';
 import { countOf } from '../../core/text/shorten.ts';
 import { reindexRows } from '../../core/text-index/reindex.ts';
@@ -89,7 +90,8 @@ export const storeMemoryTool = defineTool({
     // This fails for another project's memory.
     if (supersedes) findVisible(call, supersedes);
     const request = { ...toStoreRequest(memory), allowDuplicate: !skip_duplicate, supersedes: supersedes || undefined };
-    return { id: storeAs(call, [request])[0]?.memory.id, status: 'ok' };
+    const stored = storeAs(call, [request])[0]?.memory;
+    return { id: stored?.id, status: 'ok', warning: stored && doubtProject(call.app, stored) };
   },
 });
 

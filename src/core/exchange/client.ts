@@ -6,7 +6,7 @@ import { getSession } from '../history/sessions.ts';
 import { archiveMemories, updateMemory } from '../memories/edit.ts';
 import { inRun } from '../memories/journal.ts';
 import type { Memory, MemoryPatch, Source } from '../memories/memory.ts';
-import { findMemory, listMemories, type MemoryFilter, toMemoryClause } from '../memories/read.ts';
+import { asOfNow, findMemory, listMemories, type MemoryFilter, toMemoryClause } from '../memories/read.ts';
 import { type StoreRequest, type StoreResult, storeMemory } from '../memories/store.ts';
 import type { Project } from '../projects/projects.ts';
 import { findUsableModel } from '../search/readiness.ts';
@@ -44,7 +44,7 @@ export function canSee({ project }: Client, { projectId }: Memory): boolean {
 /** Undefined for one that does not exist, was deleted or awaits the user's review. */
 export function findVisible(client: Client, id: number): Memory | undefined {
   const memory = findMemory(client.app.db, id);
-  if (!memory || memory.state === 'archived' || memory.state === 'pending') return undefined;
+  if (!memory || /archived|pending/.test(asOfNow(client.app, memory).state)) return undefined;
   if (canSee(client, memory)) return memory;
   throw refuseForeign(`#${id}`);
 }

@@ -11,7 +11,7 @@ import { inspectFolder } from './place.ts';
 import { allProjects, type Project } from './projects.ts';
 
 /** Points a project at a folder. What was recorded in that folder meanwhile joins it. */
-export function linkProject(app: App, project: Project, folder: string): Project {
+export function linkProject(app: App, project: Project, folder: string): { linked: Project; merged?: Project } {
   const path = resolvePath(app.env, folder);
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
     throw new NotFoundError(`There is no folder ${path}.`, 'Give the folder where the project is now.');
@@ -19,8 +19,9 @@ export function linkProject(app: App, project: Project, folder: string): Project
   const place = inspectFolder(app.env, path);
   return app.db.write(() => {
     const other = recognise(app, place);
-    if (other && other.id !== project.id) mergeProjects(app, other, project, place.root);
-    return attachPlace(app, project, place, true);
+    const merged = other?.id === project.id ? undefined : other;
+    if (merged) mergeProjects(app, merged, project, place.root);
+    return { linked: attachPlace(app, project, place, true), merged };
   });
 }
 

@@ -4,7 +4,7 @@ import { resolvePath } from '../environment.ts';
 import { AmlError, NotFoundError } from '../errors.ts';
 import { suggest } from '../text/spelling.ts';
 import { ensureNamedProject, ensureProject, findProject } from './identify.ts';
-import { allProjects, findProjectByKey, findProjectByUid, type Project } from './projects.ts';
+import { allProjects, findProjectByKey, findProjectByUid, type Project, type ProjectFields } from './projects.ts';
 
 const looksLikePath = (reference: string): boolean => /[/\\]|^[.~]/.test(reference);
 
@@ -37,6 +37,19 @@ export function resolveOrAddProject(app: App, reference: string): Project {
   if (known) return known;
   const path = /^[A-Za-z]:[/\\]/.test(reference) ? reference : resolvePath(app.env, reference);
   return looksLikePath(reference) || existsSync(path) ? ensureProject(app, path) : ensureNamedProject(app, reference);
+}
+
+/** For a memory whose project may be a slip of the fingers: one with no history, and no folder that an agent could be in. */
+export function doubtProject(
+  { db }: App,
+  { project: root, projectId, projectName }: ProjectFields,
+): string | undefined {
+  const project =
+    projectId === null || (root !== null && existsSync(root)) ? undefined : findProjectByUid(db, projectId);
+  if (!project || (root !== null && db.value('SELECT 1 FROM sessions WHERE project_id = ?', project.id)))
+    return undefined;
+  const lack = root === null ? 'has no folder' : `has no folder at ${root}`;
+  return `The project ${projectName} ${lack}, so no agent gets its memories until: aml projects link ${projectId} FOLDER`;
 }
 
 function failUnknown(app: App, reference: string): never {
