@@ -15,7 +15,9 @@ export function toOneLine(text: string, length: number): string {
 
 /** The start and end of a long text: that is where output says what ran and how it ended. */
 export function dropMiddle(text: string, length: number): string {
-  return text.length <= length ? text : `${takeStart(text, length >> 1)}\n…\n${takeEnd(text, length >> 1)}`;
+  if (text.length <= length) return text;
+  // A copy, since a slice keeps the whole text in memory.
+  return structuredClone(`${takeStart(text, length >> 1)}\n…\n${takeEnd(text, length >> 1)}`);
 }
 
 /** `1 memory`, `2,000 memories`. */
