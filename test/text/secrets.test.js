@@ -80,10 +80,11 @@ test('a huge output is cut without letting a private span out', () => {
   writeSession(home, [
     bash('cat a', `${filler}<private>${filler}hiddenplan</private> end`),
     bash('cat b', `${filler}${filler}${API_KEY} tail`),
+    bash('cat c', `<private>hiddenplan ${filler}</private>${filler} reopened`),
   ]);
-  expect(home.json(['ingest'])).toMatchObject({ actions: 2, skipped: [] });
+  expect(home.json(['ingest'])).toMatchObject({ actions: 3, skipped: [] });
   expect([...home.storeFilesWith('hiddenplan'), ...home.storeFilesWith(API_KEY)]).toEqual([]);
-  expect(home.search('tail')).toHaveLength(1);
+  for (const word of ['tail', 'reopened']) expect(home.search(word)).toHaveLength(1);
 });
 
 test('no route writes or prints a secret, and the words around it stay searchable', () => {

@@ -5,33 +5,48 @@ const KEPT_AT_EACH_END = 2 ** 20;
 const [QUOTE, BACKSLASH] = [0x22, 0x5c];
 /** The length of `\uXXXX`. */
 const LONGEST_ESCAPE = 6;
+const LONGEST_TAG_START = '\\u003c\\/private'.length;
 const GAP = Buffer.from('\\n…\\n');
 
-/** The same JSON, with no string much over 2 MB. A line in which a private span may cross a cut stays whole. */
+/** The same JSON, with no stretch of a string much over 2 MB. Private tags stay, so that their spans end as before. */
 export function thinLine(line: Buffer): Buffer {
-  if (line.length <= 4 * KEPT_AT_EACH_END || mayHoldPrivateTag(line)) return line;
+  if (line.length <= 4 * KEPT_AT_EACH_END) return line;
   const parts: Buffer[] = [];
   let keptFrom = 0;
+  for (const [start, end] of findLongStretches(line)) {
+    const from = findBoundary(line, start + KEPT_AT_EACH_END, end);
+    const to = findBoundary(line, end - KEPT_AT_EACH_END, end);
+    if (from >= to) continue;
+    parts.push(line.subarray(keptFrom, from), GAP);
+    keptFrom = to;
+  }
+  return parts.length === 0 ? line : Buffer.concat([...parts, line.subarray(keptFrom)]);
+}
+
+/** The long parts of strings that lie between quotes and private tags. */
+function* findLongStretches(line: Buffer): Generator<[start: number, end: number]> {
+  const isLong = (start: number, end: number): boolean => end - start > 2 * KEPT_AT_EACH_END;
   for (let open = findQuote(line, 0); open >= 0; ) {
     const close = findQuote(line, open + 1);
-    if (close < 0) break;
-    const isLong = close - open > 2 * KEPT_AT_EACH_END;
-    const from = isLong ? findBoundary(line, open + KEPT_AT_EACH_END, close) : close;
-    const to = isLong ? findBoundary(line, close - KEPT_AT_EACH_END, close) : close;
-    if (from < to) {
-      parts.push(line.subarray(keptFrom, from), GAP);
-      keptFrom = to;
+    if (close < 0) return;
+    if (isLong(open, close)) {
+      let start = open;
+      for (const end of [...findPrivateTags(line, open, close), close]) {
+        if (isLong(start, end)) yield [start, end];
+        start = end;
+      }
     }
     open = findQuote(line, close + 1);
   }
-  return Buffer.concat([...parts, line.subarray(keptFrom)]);
 }
 
-function mayHoldPrivateTag(line: Buffer): boolean {
-  for (let start = 0; start < line.length; start += KEPT_AT_EACH_END) {
-    if (/(<|\\u003c)private/i.test(line.toString('latin1', start, start + KEPT_AT_EACH_END + 16))) return true;
+function* findPrivateTags(line: Buffer, from: number, end: number): Generator<number> {
+  for (let start = from; start < end; start += KEPT_AT_EACH_END) {
+    const piece = line.toString('latin1', start, Math.min(end, start + KEPT_AT_EACH_END + LONGEST_TAG_START));
+    for (const { index } of piece.matchAll(/(?:<|\\u003c)(?:\\?\/)?private/gi)) {
+      if (index < KEPT_AT_EACH_END) yield start + index;
+    }
   }
-  return false;
 }
 
 /** The next quote that is not escaped. */
