@@ -165,6 +165,18 @@ test('a broken line is skipped, counted and named, and the rest goes in', () => 
   expect(stderr).toMatch(/\.jsonl:3: .*\n.*\.jsonl:4: /);
 });
 
+test.each([
+  ['UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
+  ['carriage return', (text) => text.replaceAll('\n', '\r')],
+])('a transcript saved with %s is named with that cause, and read once it is mended', (cause, spoil) => {
+  const home = createHome();
+  const { file, lines } = writeSession(home, ['before', 'after']);
+  writeFileSync(file, spoil(lines.join('')));
+  expect(home.json(['ingest'])).toMatchObject({ messages: 0, skipped: [{ reason: expect.stringContaining(cause) }] });
+  writeFileSync(file, lines.join(''));
+  expect(home.json(['ingest'])).toMatchObject({ messages: 2, skipped: [] });
+});
+
 test('history outlives its transcripts and a rebuilt index', () => {
   const home = createHome();
   const { session } = writeSession(home, ['第一句', assistant('the lasting answer'), ...'abcdef']);

@@ -45,6 +45,9 @@ export function* readJsonLines(
       if (line === 1 && bytes && detectUtf16(bytes)) throw new AmlError('It is saved as UTF-16.', 'Save it as UTF-8.');
       const text = bytes && decodeLine(thinLine(bytes)).trim();
       const record = text && parseObject(text);
+      if (line === 1 && !record && text?.includes('}\r{')) {
+        throw new AmlError('Its lines end in a carriage return alone.', 'Save it with line feeds.');
+      }
       if (record) yield* translate(record, line);
       else if (text !== '') yield { type: 'skip', line, reason: explainSkip(text, isFinished) };
       // The agent may still be writing it, so it is read again next time.
