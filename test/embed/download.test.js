@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { readdirSync, truncateSync } from 'node:fs';
+import { readdirSync, statSync, truncateSync } from 'node:fs';
 import { connect } from 'node:net';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { createHome } from '../helpers/home.js';
 import { createTinyModel, DEFAULT_MODEL, serve } from '../helpers/models.js';
 
@@ -40,6 +40,11 @@ function createStockedHome() {
   return home;
 }
 
+function sizeOfPartial({ store }) {
+  const name = readdirSync(store, { recursive: true }).find((file) => file.endsWith('safetensors.partial'));
+  return name && statSync(`${store}/${name}`).size;
+}
+
 function expectKeywordSearchOnly(home) {
   expect(home.json(['search', 'backups'])).toMatchObject({ mode: 'keyword', hits: [{ text: 'backups run nightly' }] });
   expect(home.run(['search', 'backups', '-m', 'hybrid'])).toMatchObject({
@@ -69,10 +74,19 @@ test('a download that is cut off is never used, and resumes where it ended', asy
   const home = createStockedHome();
   const half = WEIGHTS.length >> 1;
   const state = {
-    send: (response, start) => response.write(WEIGHTS.subarray(start, half), () => response.socket.end()),
+    async send(response, start) {
+      response.write(WEIGHTS.subarray(start, half));
+      // A stream that fails drops what it has not handed over yet.
+      await vi.waitFor(() => expect(sizeOfPartial(home)).toBe(half), { timeout: 20_000 });
+      response.socket.end();
+    },
   };
   const { env, starts } = await serveHub(state);
-  expect(await home.start(['embed'], { env })).toMatchObject({ status: 1, stderr: expect.stringMatching(/cut off/) });
+  const patient = { ...env, HF_HUB_DOWNLOAD_TIMEOUT: '30' };
+  expect(await home.start(['embed'], { env: patient })).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/cut off/),
+  });
   expectKeywordSearchOnly(home);
 
   state.send = undefined;
