@@ -68,7 +68,9 @@ test('after kills, the vault, the repository, the vectors and the agent’s file
   expect(home.json(['vault'])).toMatchObject({ problems: [], conflicts: [], archived: [] });
   const texts = listTexts(home);
   const files = readdirSync(home.resolve('notes/aml/Memories'), { recursive: true });
-  expect(files.filter((name) => !/^[^/]+$/.test(name))).toHaveLength(texts.length);
+  const notes = files.filter((name) => name.includes('/'));
+  expect(notes.filter((name) => !name.endsWith('.md'))).toEqual([]);
+  expect(notes).toHaveLength(texts.length);
   expect(new Set(texts).size).toBe(texts.length);
   for (const machine of [home, other]) machine.sync();
   const withoutSource = (machine) => describeStore(machine).map(({ source, ...shared }) => shared);

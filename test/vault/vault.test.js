@@ -1,5 +1,6 @@
 import {
   appendFileSync,
+  chmodSync,
   cpSync,
   existsSync,
   readdirSync,
@@ -319,4 +320,13 @@ test('a note that a killed run wrote, but did not record, is not taken for an ed
   home.ok(['update', '1', '--content', 'the port is 82']);
   expect(mirror()).toMatchObject({ updated: [], conflicts: [], archived: [] });
   expect([get(1).content, read(noteOf(1))]).toEqual(['the port is 82', expect.stringContaining('the port is 82')]);
+});
+
+test('what a killed run was writing is cleared away, and a rewritten note keeps its permissions', () => {
+  const { home, root, noteOf, mirror } = createVault('the port is 80');
+  writeFileSync(join(root, '.aml-draft'), 'the port');
+  chmodSync(noteOf(1), 0o660);
+  home.ok(['update', '1', '--content', 'the port is 81']);
+  expect(mirror()).toMatchObject({ added: [], problems: [] });
+  expect([existsSync(join(root, '.aml-draft')), statSync(noteOf(1)).mode & 0o777]).toEqual([false, 0o660]);
 });

@@ -1,11 +1,13 @@
-import { lstatSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, lstatSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { AmlError, errorCode } from '../errors.ts';
 import { listFolder } from '../files/folders.ts';
 import { readText } from '../files/read-text.ts';
 import { LIMITS } from '../limits.ts';
 import { OWN_FOLDER } from './names.ts';
+
+/** Every file is written here first. One hidden name, so that a killed run leaves nothing among the notes. */
+const DRAFT = '.aml-draft';
 
 /** aml's own folder in a vault: the one way in which its files are read and written. Links are never followed. */
 export class VaultFolder {
@@ -64,13 +66,16 @@ export class VaultFolder {
 
   create(path: string, text: string): void {
     this.#makeFolder(path);
-    writeFileSync(this.locate(path), text, { flag: 'wx' });
-    this.written++;
+    if (this.stamp(path)) throw new AmlError(`${this.locate(path)} is in the way.`, 'Move it away.');
+    this.#write(path, text);
   }
 
   replace(path: string, text: string): void {
-    writeFileAtomic.sync(this.locate(path), text, { fsync: false });
-    this.written++;
+    this.#write(path, text, lstatSync(this.locate(path), { throwIfNoEntry: false })?.mode);
+  }
+
+  dropDraft(): void {
+    if (this.stamp(DRAFT)) rmSync(this.locate(DRAFT));
   }
 
   move(from: string, to: string): void {
@@ -81,6 +86,19 @@ export class VaultFolder {
   remove(path: string): void {
     rmSync(this.locate(path), { force: true });
     this.removed++;
+  }
+
+  #write(path: string, text: string, mode?: number): void {
+    const draft = this.locate(DRAFT);
+    try {
+      writeFileSync(draft, text, { flag: 'wx', mode });
+      if (mode !== undefined && lstatSync(draft).mode !== mode) chmodSync(draft, mode);
+      renameSync(draft, this.locate(path));
+    } catch (error) {
+      this.dropDraft();
+      throw error;
+    }
+    this.written++;
   }
 
   #makeFolder(path: string): void {

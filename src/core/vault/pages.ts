@@ -85,7 +85,7 @@ function putPage(mirror: Mirror, path: string, body: string | undefined, isPurge
     const text = body && `---\naml_page: "${toHash(body)}"\n---\n${body}\n`;
     if (earlier === text) return;
     if (earlier === undefined) return folder.create(path, text ?? '');
-    // A run that was killed may have left it empty.
+    // A power cut may have left it empty.
     if (earlier === '') return text ? folder.replace(path, text) : folder.remove(path);
     const [header, hash] = HEADER.exec(earlier) ?? [];
     if (!header)

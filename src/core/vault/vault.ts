@@ -100,6 +100,7 @@ function openFolder(app: App, options: VaultOptions): VaultFolder {
     throw new UsageError(`${path} is not a folder.`, 'Name a folder, such as an Obsidian vault.');
   }
   const folder = new VaultFolder(path);
+  folder.dropDraft();
   const id = readMarker(folder) ?? writeMarker(folder, path === state.folder, options);
   if (id !== state.id) {
     // What is on record is about another vault's files.
@@ -114,7 +115,7 @@ function openFolder(app: App, options: VaultOptions): VaultFolder {
 
 function readMarker(folder: VaultFolder): string | undefined {
   const text = folder.read(MARKER);
-  // A run that was killed may have left it empty.
+  // A power cut may have left it empty.
   if (text === '') folder.remove(MARKER);
   if (!text) return undefined;
   const { format, id } = parseObject(text) ?? {};
