@@ -1,7 +1,8 @@
-import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { App } from '../app.ts';
 import { AmlError } from '../errors.ts';
+import { writeWhole } from '../files/write-whole.ts';
 import { selectSessions } from '../history/sessions.ts';
 import { selectMemories } from '../memories/read.ts';
 import { allProjects, type Project } from '../projects/projects.ts';
@@ -43,21 +44,19 @@ export function exportStore(app: App, options: ExportOptions, send: (text: strin
   return counts;
 }
 
-/** Only a whole export ever has the final name. */
 export function exportToFile(app: App, options: ExportOptions, file: string): ExportCounts {
   if (existsSync(file)) throw new AmlError(`${file} already exists.`, 'Name a new file.');
   mkdirSync(dirname(file), { recursive: true });
-  const partial = `${file}.partial`;
-  const descriptor = openSync(partial, 'w', 0o600);
-  try {
-    const counts = exportStore(app, options, (text) => writeFileSync(descriptor, text));
-    fsyncSync(descriptor);
-    renameSync(partial, file);
-    return counts;
-  } finally {
-    closeSync(descriptor);
-    rmSync(partial, { force: true });
-  }
+  return writeWhole(file, (partial) => {
+    const descriptor = openSync(partial, 'w');
+    try {
+      const counts = exportStore(app, options, (text) => writeFileSync(descriptor, text));
+      fsyncSync(descriptor);
+      return counts;
+    } finally {
+      closeSync(descriptor);
+    }
+  });
 }
 
 const toLine = (record: object): string => `${JSON.stringify(record)}\n`;

@@ -1,8 +1,9 @@
-import { closeSync, existsSync, mkdirSync, openSync, renameSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { App } from '../app.ts';
 import { resolvePath } from '../environment.ts';
 import { AmlError } from '../errors.ts';
+import { writeWhole } from '../files/write-whole.ts';
 import { toFileStamp } from '../time.ts';
 import type { Db } from './db.ts';
 
@@ -25,15 +26,7 @@ export function backUpStore(app: App, destination = nameBackup(app)): Backup {
   return { file, bytes: statSync(file).size };
 }
 
-/** Only a whole copy ever has the final name. */
 export function copyStore(db: Db, file: string): void {
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  const partial = `${file}.partial`;
-  try {
-    closeSync(openSync(partial, 'w', 0o600));
-    db.run('VACUUM INTO ?', partial);
-    renameSync(partial, file);
-  } finally {
-    rmSync(partial, { force: true });
-  }
+  writeWhole(file, (partial) => db.run('VACUUM INTO ?', partial));
 }

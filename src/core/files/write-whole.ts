@@ -1,0 +1,14 @@
+import { closeSync, openSync, renameSync, rmSync } from 'node:fs';
+
+/** `fill` gets an empty private file, which has the final name only once it is whole. */
+export function writeWhole<Result>(file: string, fill: (partial: string) => Result): Result {
+  const partial = `${file}.partial`;
+  try {
+    closeSync(openSync(partial, 'w', 0o600));
+    const result = fill(partial);
+    renameSync(partial, file);
+    return result;
+  } finally {
+    rmSync(partial, { force: true });
+  }
+}
