@@ -6,7 +6,6 @@ import { RIVAL_NAMES } from '../consolidate/compare/rivals.ts';
 import { IN_LIST } from '../store/db.ts';
 import { VOICE } from '../text-index/facts.ts';
 import type { Candidate } from './candidates.ts';
-import { readEntryText } from './shelves.ts';
 
 const SUPERSEDED_DROP = 2;
 const JUST_BELOW = 0.01;
@@ -38,7 +37,7 @@ export function demoteAbandoned(app: App, sorted: Candidate[]): void {
     const { facts, kind } = candidate.shelf;
     const { id } = candidate;
     const isStatement = (facts.voice(id) === VOICE.user || kind === 'memory') && facts.length(id) <= WORDS_OF_A_CHOICE;
-    const text = isStatement ? readEntryText(app, kind, id) : '';
+    const text = isStatement ? candidate.text : undefined;
     return text && NAMES_TOOL.test(text) ? { candidate, text, time: facts.time(id), project: facts.project(id) } : [];
   });
   if (choices.length < 2) return;

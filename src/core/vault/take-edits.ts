@@ -117,7 +117,8 @@ function updateMemory(mirror: Mirror, run: Run, memory: Memory, { path, note }: 
   const edited = keys.filter((key) => inNote[key] !== base[key] && inNote[key] !== inStore[key]);
   const isRetired = base.state !== inStore.state && memory.state !== 'active';
   const contested = edited.filter((key) => inStore[key] !== base[key] || (isRetired && key === 'content'));
-  const clashing = contested.filter((key) => listUnrecorded(mirror, memory).every((own) => own[key] !== inNote[key]));
+  const unrecorded = contested.length > 0 ? listUnrecorded(mirror, memory) : [];
+  const clashing = contested.filter((key) => unrecorded.every((own) => own[key] !== inNote[key]));
   const [from, to] = [folderOf(record?.path ?? path), folderOf(path)];
   const toPatch = (some: (keyof Editable)[]): MemoryPatch => ({
     ...Object.fromEntries(some.filter((key) => key !== 'project').map((key) => [key, note[key]])),
