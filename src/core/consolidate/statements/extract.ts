@@ -20,7 +20,7 @@ interface Match {
 }
 
 const LONGEST_SENTENCE = 400;
-const LANGUAGES = [CHINESE, ENGLISH];
+export const LANGUAGES = [CHINESE, ENGLISH];
 const either = (part: 'filler' | 'objection' | 'request'): string => LANGUAGES.map((one) => one[part]).join('|');
 const PAUSE = '[\\s,.!:;，。！：；、—–-]*';
 export const FILLERS = new RegExp(`^(?:[-*•]\\s|\\d[.)、]|#\\s?|/\\w+ )?\\s*(?:(?:${either('filler')})${PAUSE})*`, 'i');

@@ -1,7 +1,5 @@
 import { normalize } from '../../text/normalize.ts';
-import { CHINESE } from './chinese.ts';
-import { ENGLISH } from './english.ts';
-import { FILLERS, splitSentences } from './extract.ts';
+import { FILLERS, LANGUAGES, splitSentences } from './extract.ts';
 import { keepOwnWords } from './own-words.ts';
 
 const RETRACTS =
@@ -18,8 +16,7 @@ export function extractRetractions(message: string): string[] {
   return sentences.filter((sentence) => {
     const said = normalize(sentence);
     const isUnsettled =
-      said.endsWith('?') ||
-      [CHINESE, ENGLISH].some(({ question, passing }) => question.test(said) || passing.test(said));
+      said.endsWith('?') || LANGUAGES.some(({ question, passing }) => question.test(said) || passing.test(said));
     return RETRACTS.test(said) && !isUnsettled;
   });
 }
