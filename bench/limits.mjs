@@ -4,10 +4,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { AML, environmentOf, printTable, runOnce } from './lib/timing.mjs';
 
+// biome-ignore format: a line for each kind of text
 const UNITS = [
   ...'a \n\t-./_*`[(<"\\|#1中，',
-  ...'a.¦a-¦aA¦a:¦- ¦[a](¦[[a¦[[a|¦\n- a¦<private>¦<a-hook>¦a && ¦$(¦Error: ¦3月¦always ¦以后¦no, '.split('¦'),
-  ...'password¦password=¦token: ¦密码是¦sk-¦eyJ¦://a:¦curl ¦mysql ¦-----BEGIN PRIVATE KEY-----'.split('¦'),
+  'a.', 'a-', 'aA', 'a:', '- ', '[a](', '[[a', '[[a|', '\n- a', '<private>', '<a-hook>',
+  'a && ', '$(', 'Error: ', '3月', 'always ', '以后', 'no, ',
+  'password', 'password=', 'token: ', '密码是', 'sk-', 'eyJ', '://a:', 'curl ', 'mysql ', '-----BEGIN PRIVATE KEY-----',
 ];
 const scratch = mkdtempSync(join(tmpdir(), 'aml-limits-'));
 
