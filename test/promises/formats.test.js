@@ -36,6 +36,9 @@ describe.each(readdirSync(FIXTURES).filter((name) => name.startsWith('format-'))
     expect(home.search('乱码')[0]).toMatchObject({ session: 's1', role: 'user' });
     const { checks } = JSON.parse(home.run(['doctor', '--json']).stdout);
     expect(checks.filter(({ check }) => /store|index/.test(check))).toMatchObject([{ status: 'ok' }, { status: 'ok' }]);
+    // The folder that the fixture was mirrored to is not here, which doctor rightly calls a fault.
+    home.ok(['vault', '--off']);
+    expect(home.json(['doctor']).ok).toBe(true);
     home.ok(['undo']);
     expect(home.search('Docker')[0].content).toBe('用户偏好使用 Docker 部署');
     expect(home.json(['ingest', home.write('notes.md', '- A purged note')]).memories).toBe(0);
