@@ -20,7 +20,7 @@ const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
 
 /** Native code, which stays in node_modules. */
-const NATIVE = /^(@node-rs\/jieba|fastembed|onnxruntime-|@anush008\/|bindings$)/;
+const NATIVE = /^(@node-rs\/jieba|onnxruntime-|@anush008\/|bindings$)/;
 /** Small, and needed by nearly every command. */
 const INLINE = /^(commander|better-sqlite3|porter2|smol-toml|opencc-js)(\/|$)/;
 
@@ -49,13 +49,17 @@ const commonJs = {
   },
 };
 
+const keepNativeOut = {
+  name: 'keep-native-out',
+  setup: ({ onResolve }) => onResolve({ filter: NATIVE }, () => ({ external: true })),
+};
+
 const libraries = new Map();
 
 const splitLibraries = {
   name: 'split-libraries',
   setup({ onResolve, onLoad }) {
     onResolve({ filter: /^[^./]/ }, ({ path, importer, kind }) => {
-      if (NATIVE.test(path)) return { path, external: true };
       if (kind === 'entry-point' || isBuiltin(path) || importer.includes('node_modules')) return;
       if (INLINE.test(path)) return;
       const name = `lib-${path.replaceAll(/\W+/g, '-').replace(/^-/, '')}`;
@@ -111,7 +115,7 @@ async function buildTui() {
       'is-in-ci': './scripts/switched-off.mjs',
     },
     banner: { js: 'import{createRequire as makeRequire}from"node:module";const require=makeRequire(import.meta.url);' },
-    plugins: [{ name: 'native', setup: ({ onResolve }) => onResolve({ filter: NATIVE }, () => ({ external: true })) }],
+    plugins: [keepNativeOut],
   });
   const bridge = ['runTui', 'pickSession']
     .map((name) => `exports.${name} = async (...args) => (await import('./tui.mjs')).${name}(...args);\n`)
@@ -135,7 +139,7 @@ await build({
   // Names stay, for readable stacks.
   minifyWhitespace: true,
   lineLimit: 500,
-  plugins: [bridgeTui, trimCommander, splitLibraries],
+  plugins: [bridgeTui, trimCommander, keepNativeOut, splitLibraries],
 });
 await Promise.all([
   buildTui(),
@@ -144,6 +148,7 @@ await Promise.all([
       ...commonJs,
       stdin: { contents: `module.exports = require(${JSON.stringify(library)});`, resolveDir: root },
       outfile: join(dist, `${name}.cjs`),
+      plugins: [keepNativeOut],
     }),
   ),
 ]);

@@ -49,7 +49,7 @@ jobs:
           aml search 部署 | grep Fridays
           echo '{}' | aml hook claude SessionStart | grep Fridays
           aml embed
-          aml search release --mode semantic | grep Fridays
+          aml search 星期五上线 --mode semantic | grep Fridays
       - name: Settings and the schedule
         run: |
           aml install claude

@@ -7,6 +7,7 @@ import { assistant, slugOf, toLines, tool } from '../helpers/claude.js';
 import { NEWER } from '../helpers/clients.js';
 import { createHome, ROOT } from '../helpers/home.js';
 import { toMcpLines } from '../helpers/mcp.js';
+import { DEFAULT_MODEL, needModel } from '../helpers/models.js';
 import { need, needProgram, TOOLS } from '../helpers/needs.js';
 
 const MODULES = join(TOOLS, 'wine', 'node_modules');
@@ -31,6 +32,11 @@ function setUp(context) {
   for (const [from, to] of [
     [join(ROOT, 'node_modules/@node-rs/jieba'), '@node-rs\\jieba'],
     [join(MODULES, '@node-rs'), '@node-rs'],
+    [join(MODULES, '@anush008'), '@anush008'],
+    ...['@anush008/tokenizers', 'onnxruntime-node', 'onnxruntime-common'].map((name) => [
+      join(ROOT, 'node_modules', name),
+      name,
+    ]),
     [join(NEWER, '..', 'better-sqlite3'), 'better-sqlite3-13'],
   ])
     cpSync(from, onDisk(`${modules}\\${to}`), { recursive: true });
@@ -84,4 +90,12 @@ test('ingest, search, hooks, MCP, wrap, the vault, consolidation and purge', (co
     aml(command);
   const files = readdirSync(onDisk(USER), { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   expect(files.filter(({ parentPath, name }) => readFileSync(join(parentPath, name)).includes('为单位'))).toEqual([]);
+});
+
+test('the model', (context) => {
+  const { aml, onDisk } = setUp(context);
+  cpSync(needModel(context), onDisk(`${USER}\\.agent-memory\\models\\${DEFAULT_MODEL}`), { recursive: true });
+  for (const text of ['每周五部署', '价格一律以分为单位']) aml(['store', text]);
+  aml(['embed']);
+  expect(aml(['search', 'deploy every Friday', '--mode', 'semantic', '-l', '1'])).toContain('每周五部署');
 });

@@ -61,3 +61,12 @@ test('the lock file says that better-sqlite3 13 is not to be built', () => {
   const { packages } = JSON.parse(readFileSync(`${ROOT}package-lock.json`, 'utf8'));
   expect(packages['node_modules/better-sqlite3-13'].gypfile).toBe(false);
 });
+
+// Such a script compiles or downloads, and npm drops an optional package whose script fails.
+test('of the packages installed with aml, only the SQLite for older Nodes has an install script', () => {
+  const { packages } = JSON.parse(readFileSync(`${ROOT}package-lock.json`, 'utf8'));
+  const scripted = Object.entries(packages).filter(
+    ([path, { dev, hasInstallScript }]) => path && !dev && hasInstallScript,
+  );
+  expect(scripted.map(([path]) => path)).toEqual(['node_modules/better-sqlite3']);
+});

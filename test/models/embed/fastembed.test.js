@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { FASTEMBED_MODELS } from '../../../src/core/models/embed/catalogue.ts';
 import { Graph } from '../../../src/core/models/embed/onnx/graph.ts';
-import { loadFastembed } from '../../../src/core/models/embed/runtime.ts';
 import { createHome, ROOT } from '../../helpers/home.js';
 import { needModel } from '../../helpers/models.js';
 
@@ -40,6 +39,13 @@ test('a folder in fastembed’s layout serves as the model', (context) => {
   expectSearchByMeaning(home, home.resolve('own'));
 });
 
+test('an ONNX file that a newer exporter stamped with its version loads', (context) => {
+  const home = createHome();
+  writeModel(context, home, 'own');
+  home.write('own/model.onnx', readFileSync(home.resolve('own/model_optimized.onnx')).fill(10, 1, 2));
+  expectSearchByMeaning(home, home.resolve('own'));
+});
+
 test('a model of fastembed’s catalogue is found by its name, and run by fastembed', (context) => {
   const home = createHome();
   const name = 'fast-bge-small-en-v1.5';
@@ -49,9 +55,10 @@ test('a model of fastembed’s catalogue is found by its name, and run by fastem
   expect(readRunner(home, name)).toBe(name);
 });
 
-test('the names of fastembed’s catalogue are those that it exports', (context) => {
+test('the names of fastembed’s catalogue are those that it exports', async (context) => {
   needModel(context);
-  expect([...FASTEMBED_MODELS, 'custom'].sort()).toEqual(Object.values(loadFastembed().EmbeddingModel).sort());
+  const { EmbeddingModel } = await import('fastembed');
+  expect([...FASTEMBED_MODELS, 'custom'].sort()).toEqual(Object.values(EmbeddingModel).sort());
 });
 
 test('aml and fastembed share one copy of onnxruntime-node', () => {

@@ -1,15 +1,15 @@
 // fastembed downloads and runs the models of its own catalogue, and runs folders in its layout. Other models do not go
 // through it, because it always pools the first token and pads every text to the full length.
 import { dirname, join } from 'node:path';
-import type { EmbeddingModel } from 'fastembed';
+import type * as Fastembed from 'fastembed';
 import { DEFAULT_MODEL } from '../../base/config/settings.ts';
 import { AmlError } from '../../base/errors.ts';
 import { describeNetworkError } from '../../base/network.ts';
 import type { Embedder } from './embedder.ts';
 import { addPrefix, failToLoad, GRAPH_FILE, type Manifest } from './model-files.ts';
-import { loadFastembed } from './runtime.ts';
+import { checkRuntime } from './runtime.ts';
 
-type CatalogueModel = Exclude<EmbeddingModel, EmbeddingModel.CUSTOM>;
+type CatalogueModel = Exclude<Fastembed.EmbeddingModel, Fastembed.EmbeddingModel.CUSTOM>;
 
 /** The name of the weights by which a folder in fastembed's layout is recognised. */
 export const FASTEMBED_WEIGHTS = 'model_optimized.onnx';
@@ -18,7 +18,7 @@ export const FASTEMBED_CONFIGS = ['config.json', 'tokenizer_config.json', 'speci
 
 /** Has fastembed download a model of its catalogue into `cacheDir`, and returns the model's folder there. */
 export async function downloadWithFastembed(name: string, cacheDir: string): Promise<string> {
-  const { FlagEmbedding } = loadFastembed();
+  const { FlagEmbedding } = await loadFastembed();
   try {
     await FlagEmbedding.init({ model: name as CatalogueModel, cacheDir, showDownloadProgress: false });
     return join(cacheDir, name);
@@ -33,7 +33,7 @@ export async function downloadWithFastembed(name: string, cacheDir: string): Pro
 
 /** Runs a prepared model with fastembed, which finds the files in place and so downloads nothing. */
 export async function openFastembedEmbedder(folder: string, manifest: Manifest): Promise<Embedder> {
-  const { FlagEmbedding, EmbeddingModel } = loadFastembed();
+  const { FlagEmbedding, EmbeddingModel } = await loadFastembed();
   const common = { modelName: GRAPH_FILE, maxLength: manifest.maxTokens };
   const model = await (manifest.fastembed === EmbeddingModel.CUSTOM
     ? FlagEmbedding.init({ ...common, model: EmbeddingModel.CUSTOM, modelAbsoluteDirPath: folder })
@@ -52,4 +52,10 @@ export async function openFastembedEmbedder(folder: string, manifest: Manifest):
       return vectors;
     },
   };
+}
+
+/** fastembed is bundled, so that it runs on aml's versions of the native packages and not on those that it pins. */
+function loadFastembed(): Promise<typeof Fastembed> {
+  checkRuntime();
+  return import('fastembed');
 }

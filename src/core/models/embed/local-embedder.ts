@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { InferenceSession, Tensor } from 'onnxruntime-node';
+import type { InferenceSession, Tensor } from 'onnxruntime-common';
 import { AmlError } from '../../base/errors.ts';
 import { toUnitLength } from '../../store/vectors/math.ts';
 import type { Embedder } from './embedder.ts';

@@ -17,6 +17,7 @@ import {
   readManifest,
 } from './model-files.ts';
 import { canConvert, convertToOnnx } from './onnx/convert.ts';
+import { lowerIrVersion } from './onnx/ir-version.ts';
 import { writeTokenizer } from './tokenizer.ts';
 
 /**
@@ -136,6 +137,9 @@ function readPooling(folder: string): Manifest['pooling'] | undefined {
 
 function copyOnnx(file: string, target: string): void {
   fs.copyFileSync(file, join(target, GRAPH_FILE));
+  // The copy has the original's mode, which may be read-only.
+  fs.chmodSync(join(target, GRAPH_FILE), 0o644);
+  lowerIrVersion(join(target, GRAPH_FILE));
   // A large export keeps its weights in a second file, which the graph refers to by name.
   if (fs.existsSync(`${file}_data`)) fs.copyFileSync(`${file}_data`, join(target, `${basename(file)}_data`));
 }

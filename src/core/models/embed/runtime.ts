@@ -1,14 +1,13 @@
 // Loads the native packages that run local models. They are optional dependencies, and not built for every platform.
-// package.json pins the ONNX runtime to fastembed's version, so that it is installed once.
+// package.json pins the ONNX runtime to 1.17.0, the last version with no install script. Later ones download CUDA on
+// Linux and fail to install where they cannot; 1.21 to 1.23 abort at exit on macOS, and 1.24 drops Intel Macs.
 import { createRequire } from 'node:module';
 import type * as Tokenizers from '@anush008/tokenizers';
-import type * as Fastembed from 'fastembed';
-import type * as Onnx from 'onnxruntime-node';
+import type * as Onnx from 'onnxruntime-common';
 import { AmlError } from '../../base/errors.ts';
 
 export const loadOnnx = (): typeof Onnx => loadOptional('onnxruntime-node');
 export const loadTokenizers = (): typeof Tokenizers => loadOptional('@anush008/tokenizers');
-export const loadFastembed = (): typeof Fastembed => loadOptional('fastembed');
 
 /** Throws with the reason if local models cannot run on this machine. */
 export function checkRuntime(): void {
@@ -22,7 +21,7 @@ function loadOptional<Package>(name: string): Package {
   } catch (cause) {
     throw new AmlError(
       `${name}, which local models need, does not load on this ${process.platform}-${process.arch} (${String(cause).split('\n')[0]}).`,
-      'On macOS, Windows x64 or Linux with glibc, install aml again from a clone, or from a tarball with ONNXRUNTIME_NODE_INSTALL_CUDA=skip. Elsewhere use an endpoint: aml config set embedding.url URL',
+      'On macOS, Windows x64 or Linux with glibc, install aml again, with its optional dependencies. Elsewhere use an endpoint: aml config set embedding.url URL',
       { cause },
     );
   }
