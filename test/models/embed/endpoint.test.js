@@ -105,3 +105,29 @@ test('--no-embed and keyword search never call the model', async () => {
   expect((await home.start(['--no-embed', 'search', 'backups', '-m', 'semantic'])).status).toBe(1);
   expect(requests).toEqual([]);
 });
+
+test('nomic gets its prefixes, but a store that was embedded without them keeps its vectors', async () => {
+  const { home, json, requests } = await setUp();
+  const sendQuery = async () => {
+    expect((await json('search', 'nightly backups', '-m', 'semantic')).hits[0].id).toBe(1);
+    return requests.at(-1).input;
+  };
+  home.ok(['config', 'set', 'embedding.model', 'nomic-embed-text:v1.5']);
+  await json('embed');
+  expect(requests.at(-1).input).toContain('search_document: backups run nightly');
+  expect(await sendQuery()).toEqual(['search_query: nightly backups']);
+
+  // This gives the vectors and the id of release 0.1.
+  home.ok(['config', 'set', 'embedding.text_prefix', '']);
+  expect(await json('search', 'backups')).toMatchObject({
+    mode: 'keyword',
+    notice: expect.stringContaining('aml embed'),
+  });
+  expect(await json('embed')).toMatchObject({ model: expect.stringMatching(/@127.0.0.1:\d+$/), memories: 2 });
+  home.ok(['config', 'set', 'embedding.text_prefix', 'auto']);
+  expect(await json('embed')).toMatchObject({ memories: 0 });
+  expect(await sendQuery()).toEqual(['nightly backups']);
+
+  home.ok(['config', 'set', 'embedding.query_prefix', 'find: ']);
+  expect(await sendQuery()).toEqual(['find: nightly backups']);
+});

@@ -64,6 +64,8 @@ export const SETTINGS = {
   ),
   'embedding.url': text('', 'An OpenAI-compatible endpoint to use instead, such as http://127.0.0.1:11434/v1'),
   'embedding.key_variable': text('AML_EMBEDDING_KEY', 'The environment variable that holds the endpoint’s key'),
+  'embedding.query_prefix': text('auto', 'What is put before a query; auto goes by the model’s name'),
+  'embedding.text_prefix': text('auto', 'What is put before a stored text; after a change, run `aml embed`'),
 
   'context.budget': amount(2000, 'The most tokens that an agent is given at its start', 100),
   'hooks.context': flag(true, 'After `install`, give the context at the start and after compaction'),

@@ -5,11 +5,10 @@ import { showUrl } from '../../base/network.ts';
 import { redact } from '../../base/text/redact.ts';
 import { toUnitLength } from '../../store/vectors/math.ts';
 import { openEndpoint } from '../endpoint.ts';
-import { guessTraits } from './catalogue.ts';
 import type { Embedder } from './embedder.ts';
+import type { Prefixed } from './prefixes.ts';
 
-export interface RemoteModel {
-  id: string;
+export interface RemoteModel extends Prefixed {
   url: string;
   model: string;
   /** The name of the environment variable that holds the key. */
@@ -24,7 +23,7 @@ const LIMITS = { search: { timeoutMs: 10_000, attempts: 1 }, bulk: { timeoutMs: 
 /** Embeds through an OpenAI-compatible `/v1/embeddings`, whatever the number of dimensions. */
 export async function openEndpointEmbedder(
   env: Environment,
-  { id, url, model, keyVariable }: RemoteModel,
+  { id, url, model, keyVariable, queryPrefix, textPrefix }: RemoteModel,
   use: keyof typeof LIMITS,
 ): Promise<Embedder> {
   const endpoint = await openEndpoint(env, {
@@ -36,7 +35,6 @@ export async function openEndpointEmbedder(
     redirect: 'follow',
     advice: { table: 'embedding', keySource: keyVariable, onTimeout: 'Check embedding.url, and that the server runs.' },
   });
-  const { queryPrefix = '', textPrefix = '' } = guessTraits(model);
 
   async function embedBatch(input: string[]): Promise<Float32Array[]> {
     const vectors = readVectors(await endpoint.post({ model, input, encoding_format: 'float' }));

@@ -1,7 +1,9 @@
 import { resolvePath } from '../../base/environment.ts';
 import type { App } from '../../store/app.ts';
+import { guessTraits } from './catalogue.ts';
 import type { Embedder } from './embedder.ts';
 import { locateModel, type ModelSource, readManifest } from './model-files.ts';
+import { choosePrefixes } from './prefixes.ts';
 
 /** With fewer entries than this, starting a process for each core costs more than it saves. */
 export const POOL_FROM_ENTRIES = 200;
@@ -17,19 +19,22 @@ export function findReadyModel(app: App, name = app.config['embedding.model']): 
   if (url) {
     // One name can stand for different weights on different servers.
     const id = `${name}@${URL.canParse(url) ? new URL(url).host : url}`;
+    const { queryPrefix = '', textPrefix = '' } = guessTraits(name);
+    const prefixed = choosePrefixes(app, { id, queryPrefix, textPrefix });
     return {
-      id,
+      id: prefixed.id,
       open: async (use) =>
         (await import('./endpoint-embedder.ts')).openEndpointEmbedder(
           app.env,
-          { id, url, model: name, keyVariable: app.config['embedding.key_variable'] },
+          { ...prefixed, url, model: name, keyVariable: app.config['embedding.key_variable'] },
           use === 'search' ? 'search' : 'bulk',
         ),
     };
   }
   const { folder } = findSource(app, name);
-  const manifest = readManifest(folder);
-  if (!manifest) return undefined;
+  const prepared = readManifest(folder);
+  if (!prepared) return undefined;
+  const manifest = { ...prepared, ...choosePrefixes(app, prepared) };
   return {
     id: manifest.id,
     async open(use) {
