@@ -170,3 +170,16 @@ test('resume reopens a session in its own agent and folder, or says why it canno
     stderr: expect.stringMatching(/is gone.*aml show def-456/),
   });
 });
+
+test('Gemini CLI gets the same folder each time, unless a running launch holds it', () => {
+  const home = createHome();
+  home.ok(['store', 'prices are in cents', '--pin']);
+  const inner = `NESTED=1 '${process.execPath}' '${AML}' wrap gemini`;
+  addStub(home, 'gemini', `[ -n "$NESTED" ] || ${inner}; echo "$2" $(ls "$2") $(grep -c cents "$2/GEMINI.md")`);
+  const left = home.write(`${home.store}/launches/1/aml/left-by-a-kill.md`, 'prices are in cents');
+  const expected = [2, 1].map((number) => `${home.store}/launches/${number}/aml GEMINI.md 1\n`).join('');
+  expect([home.ok(['wrap', 'gemini']), home.ok(['wrap', 'gemini'])]).toEqual([expected, expected]);
+  home.write(left, 'prices are in cents');
+  home.ok(['purge', '--matching', 'in cents', '--yes']);
+  expect(home.storeFilesWith('in cents')).toEqual([]);
+});

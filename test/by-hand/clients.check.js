@@ -1,10 +1,12 @@
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { countIn, listCopies } from '../helpers/agents.js';
 import { bash, writeSession } from '../helpers/claude.js';
-import { addClients, addNewerClient, runClient, toText, URL } from '../helpers/clients.js';
+import { addClients, addNewerClient, besideMock, runClient, toText, URL } from '../helpers/clients.js';
 import { createHome } from '../helpers/home.js';
 import { TOOLS } from '../helpers/needs.js';
+import { openTerminal, quote } from '../helpers/terminal.js';
 
 const PIN = '价格一律以分为单位';
 const SYSTEM = `${process.platform}-${process.arch}`;
@@ -144,4 +146,32 @@ test('Copilot CLI’s installed hooks give the context once, say what overcame a
   expect(['dated records', 'was overcome'].flatMap((text) => listCopies(home, text))).toEqual([]);
   home.ok(['uninstall', 'copilot']);
   expect(runClient(home, ['copilot', '-p', PROMPT], { cwd, env: CLIENTS.copilot.env }).sent).not.toContain(PIN);
+});
+
+test('an interactive Gemini CLI asks only once whether to trust the folder of its context', async (context) => {
+  const home = createHome('测试 用户');
+  addClients(context, home);
+  delete home.env.GEMINI_CLI_TRUST_WORKSPACE;
+  const cwd = home.repository('shop');
+  home.write('.gemini/trustedFolders.json', JSON.stringify({ [cwd]: 'TRUST_FOLDER' }));
+  home.ok(['store', PIN, '--pin'], { cwd });
+  for (const isFirst of [true, false]) {
+    const { line, readRequests } = besideMock(home, ['aml', 'wrap', 'gemini']);
+    const terminal = openTerminal(context, home, line.map(quote).join(' '), { cwd, size: [120, 50] });
+    const say = async (text) => {
+      terminal.type(text);
+      await setTimeout(1000);
+      terminal.press('Enter');
+    };
+    if (isFirst) {
+      await terminal.sees(/Do you trust the following folders.*2\. Yes, and remember/s);
+      terminal.press('2');
+    }
+    await terminal.sees(/1 GEMINI.md file.*Type your message/s);
+    await say(PROMPT);
+    await terminal.watch(() => toText(readRequests().at(-1))).toContain(PIN);
+    await terminal.sees(/✦ ok/);
+    await say('/quit');
+    await terminal.sees(/exit 0/);
+  }
 });

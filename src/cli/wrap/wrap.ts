@@ -1,6 +1,5 @@
-import { mkdtempSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
+import { describeLaunchFolder, type LaunchFolder, openLaunchFolder } from '../../core/agents/set-up/launch-folder.ts';
 import {
   findTarget,
   type Plan,
@@ -12,7 +11,6 @@ import {
 } from '../../core/agents/set-up/wrap.ts';
 import { NO_MEMORY } from '../../core/assist/quote.ts';
 import { type Config, readConfig } from '../../core/base/config/config.ts';
-import { removeTree } from '../../core/base/files/remove.ts';
 import { writeLog } from '../../core/base/log.ts';
 import { captureAfterLaunch } from '../../core/ingest/capture.ts';
 import { isLockError } from '../../core/store/db/db.ts';
@@ -48,12 +46,13 @@ export async function wrap(cli: Cli, word: string, args: string[], options: Wrap
   const withMcp = options.mcp !== false && config['wrap.mcp'] === true;
   const planIn = (folder: string): Plan => planBriefed(cli, target, briefing, { ...options, withMcp, folder });
   if (dryRun) {
-    const plan = planIn(join(tmpdir(), 'aml-wrap-XXXXXX'));
+    const plan = planIn(describeLaunchFolder(cli.paths, target.agent));
     announce(briefing, plan, { ...options, quiet: true });
     return printPlan(cli, plan, cwd, options);
   }
   const startedAt = cli.env.now();
-  const ending = await withLaunchFiles(planIn, (plan, failure) => {
+  const open = (): LaunchFolder => openLaunchFolder(cli.paths, target.agent);
+  const ending = await withLaunchFiles(open, planIn, (plan, failure) => {
     if (failure) briefing.warning = `${explainFailure(cli, failure)} The agent starts without its memory.`;
     if (plan && !plan.limitation && plan.covers !== 'hooks') recordBriefing(cli, target, workplace, briefing);
     return runAgent(cli, plan ?? planUntouched(target), cwd, () => announce(briefing, plan, options));
@@ -89,14 +88,15 @@ function planBriefed(
  * If they cannot be written, `run` gets the reason instead.
  */
 async function withLaunchFiles<Result>(
+  open: () => LaunchFolder,
   planIn: (folder: string) => Plan,
   run: (plan: Plan | undefined, failure?: unknown) => Promise<Result>,
 ): Promise<Result> {
-  let folder: string | undefined;
+  let folder: LaunchFolder | undefined;
   let outcome: Parameters<typeof run>;
   try {
-    folder = mkdtempSync(join(tmpdir(), 'aml-wrap-'));
-    const plan = planIn(folder);
+    folder = open();
+    const plan = planIn(folder.path);
     writeLaunchFiles(plan);
     outcome = [plan];
   } catch (error) {
@@ -105,7 +105,7 @@ async function withLaunchFiles<Result>(
   try {
     return await run(...outcome);
   } finally {
-    if (folder) removeTree(folder);
+    folder?.remove();
   }
 }
 

@@ -26,6 +26,8 @@ export interface Paths {
   userDictionary: string;
 }
 
+/** The folder in aml's home for the files of launches whose path must stay the same. */
+export const LAUNCHES_FOLDER = 'launches';
 /** Is set for an agent that runs as the writer, so that aml does not run under it. */
 export const WRITER_VARIABLE = 'AML_WRITER';
 /** The working folder of such an agent, in aml's home. No session from a folder of this name is read. */

@@ -30,6 +30,7 @@ export const gemini: Agent = {
   hooks: HOOKS,
   startsSession: (args) => !SUBCOMMAND.test(args[0] ?? '') && !args.some((word) => LISTING_FLAG.test(word)),
   resume: (session) => ['--resume', session],
+  asksForTrust: true,
 
   launch({ args, context, folder }) {
     // Outside a code block, Gemini would take `@path` in a record for a file to import.

@@ -32,6 +32,8 @@ export interface Agent {
   readFolder?(args: string[]): string | undefined;
   /** How one launch gets the context. Without it, the agent is wrapped like any other command. */
   launch?(request: LaunchRequest): Launch;
+  /** It asks the person to trust a launch's folder, and remembers the answer by the folder's path. */
+  asksForTrust?: boolean;
   /** How it serves as the writer. */
   oneShot?: OneShot;
   /** The arguments that reopen a session. */

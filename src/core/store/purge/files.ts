@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { LAUNCHES_FOLDER } from '../../base/environment.ts';
 import { isInside } from '../../base/files/folders.ts';
 import { decodeText, detectEncoding } from '../../base/files/read-text.ts';
 import { removeFile } from '../../base/files/remove.ts';
@@ -27,7 +28,7 @@ export function listSourceFiles({ db }: App, { memories, messages, actions }: Se
 
 /**
  * Removes the needles from aml's files other than stores: the log loses those lines, and a backup of another program's
- * file is deleted. Returns the files in aml's home that hold one and are not aml's to change.
+ * file or a launch's context is deleted. Returns the files in aml's home that hold one and are not aml's to change.
  */
 export function scrubHomeFiles({ paths }: App, needles: string[], stores: string[]): string[] {
   if (needles.length === 0 || !existsSync(paths.home)) return [];
@@ -38,7 +39,7 @@ export function scrubHomeFiles({ paths }: App, needles: string[], stores: string
     .map((entry) => join(entry.parentPath, entry.name))
     .filter((file) => !isInside(file, paths.models) && !isStore(file) && fileHolds(file, needles));
   return holders.filter((file) => {
-    if (isInside(file, paths.backups)) removeFile(file);
+    if (isInside(file, paths.backups) || isInside(file, join(paths.home, LAUNCHES_FOLDER))) removeFile(file);
     else if (file.startsWith(paths.log)) dropLines(file, needles);
     else return true;
     return false;
