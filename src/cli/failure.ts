@@ -1,5 +1,6 @@
 import { CommanderError } from 'commander';
 import { AmlError, describeError, errorCode, UsageError } from '../core/base/errors.ts';
+import { isInUse } from '../core/base/files/in-use.ts';
 import { writeLog } from '../core/base/log.ts';
 import { redact } from '../core/base/text/redact.ts';
 import { explainStoreError } from '../core/store/db/db.ts';
@@ -30,6 +31,12 @@ export function reportFailure(cli: Cli, error: unknown): number {
 export function explainFailure(cli: Cli, error: unknown): string {
   const known = error instanceof AmlError ? error : explainStoreError(error, cli.paths);
   if (known) return redact(describeError(known));
+  if (isInUse(error)) {
+    const { path, dest, code } = error as NodeJS.ErrnoException & { dest?: string };
+    // Windows gives EBUSY for the file that is to be moved, and EPERM for the one that is to be replaced.
+    const held = code === 'EPERM' ? (dest ?? path) : path;
+    return `${held} is open in another program, or read-only. Close that, such as an agent that runs aml, and try again.`;
+  }
   const system = SYSTEM_ERRORS[errorCode(error)];
   if (system) return system((error as NodeJS.ErrnoException).path ?? 'the path given');
   writeLog(cli, 'unexpected failure', error);

@@ -1,5 +1,6 @@
 // Runs aml on the Windows build of Node under Wine. Node 24 does not start under Wine 8, so this is Node 22.
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { closeSync, cpSync, existsSync, openSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -48,7 +49,7 @@ function setUp(context) {
   // Wine sets these two variables itself.
   const start = `Object.assign(process.env, ${JSON.stringify({ USERPROFILE: USER, Path: 'C:\\npm' })});`;
   home.write(onDisk('C:\\start.cjs'), start);
-  const aml = (args, input = '') => {
+  const aml = (args, input = '', expected = 0) => {
     const stdio = [
       openSync(home.write('in', input), 'r'),
       ...['out', 'err'].map((name) => openSync(home.resolve(name), 'w')),
@@ -56,10 +57,23 @@ function setUp(context) {
     const line = [NODE, '-r', 'C:\\start.cjs', 'C:\\aml\\dist\\aml.cjs', ...args];
     const { status } = spawnSync('wine', line, { cwd: home.folder(onDisk(SHOP)), env, stdio });
     stdio.forEach(closeSync);
-    expect(status, readFileSync(home.resolve('err'), 'utf8')).toBe(0);
-    return readFileSync(home.resolve('out'), 'utf8');
+    expect(status, readFileSync(home.resolve('err'), 'utf8')).toBe(expected);
+    return readFileSync(home.resolve(expected ? 'err' : 'out'), 'utf8');
   };
-  return { aml, onDisk, write: (path, text) => home.write(onDisk(path), text) };
+  /** Has another program keep a file open, until half a second after a name beside it matches `until`. */
+  const hold = async (file, until) => {
+    const script = `const fs = require('fs'), [, , file, until] = process.argv;
+      globalThis.held = file.endsWith('.db') ? new (require('node:sqlite').DatabaseSync)(file) : fs.openSync(file);
+      fs.writeFileSync('held', '');
+      setInterval(() => fs.readdirSync(require('path').dirname(file)).some((name) => RegExp(until).test(name)) && setTimeout(process.exit, 500), 1);`;
+    const cwd = home.folder(`holder-${Math.random()}`);
+    const stdio = ['in', 'out', 'err'].map((name) => openSync(join(cwd, name), 'w+'));
+    const holder = spawn('wine', [NODE, home.write(join(cwd, 'hold.cjs'), script), file, until], { cwd, env, stdio });
+    stdio.forEach(closeSync);
+    await expect.poll(() => existsSync(join(cwd, 'held')), { timeout: 30_000 }).toBe(true);
+    return { ended: once(holder, 'exit') };
+  };
+  return { aml, hold, onDisk, write: (path, text) => home.write(onDisk(path), text) };
 }
 
 test('ingest, search, hooks, MCP, wrap, the vault, consolidation and purge', (context) => {
@@ -98,4 +112,31 @@ test('the model', (context) => {
   for (const text of ['每周五部署', '价格一律以分为单位']) aml(['store', text]);
   aml(['embed']);
   expect(aml(['search', 'deploy every Friday', '--mode', 'semantic', '-l', '1'])).toContain('每周五部署');
+});
+
+test('a file that another program has open is waited for, and else named and left whole', async (context) => {
+  const { aml, hold, onDisk, write } = setUp(context);
+  const folder = `${USER}\\.agent-memory`;
+  const config = `${folder}\\config.toml`;
+  write(config, '[context]\nbudget = 1000\n');
+  // aml's first try makes a draft beside the file.
+  await hold(config, 'toml\\.\\d');
+  aml(['config', 'set', 'context.budget', '1500']);
+  expect(readFileSync(onDisk(config), 'utf8')).toContain('1500');
+
+  aml(['store', '每周五部署']);
+  aml(['backup']);
+  write(`${folder}\\aml.db`, 'not a database'.repeat(1000));
+  const holders = [await hold(config, 'enough'), await hold(`${folder}\\aml.db`, 'enough')];
+  try {
+    expect(aml(['config', 'set', 'context.budget', '900'], '', 1)).toContain('config.toml is open in another program');
+    expect(readFileSync(onDisk(config), 'utf8')).toContain('1500');
+    expect(aml(['doctor', '--fix'], '', 1)).toContain('aml.db is open in another program');
+    expect(readdirSync(onDisk(folder)).filter((name) => /restored|toml\./.test(name))).toEqual([]);
+  } finally {
+    write(`${folder}\\enough`, '');
+  }
+  await Promise.all(holders.map(({ ended }) => ended));
+  aml(['doctor', '--fix']);
+  expect(aml(['list'])).toContain('每周五部署');
 });

@@ -10,10 +10,17 @@ export function writeLog({ env, paths }: { env: Environment; paths: Paths }, eve
   const detail = error === undefined ? '' : `: ${describeForLog(error)}`;
   try {
     mkdirSync(paths.home, { recursive: true, mode: 0o700 });
-    const size = statSync(paths.log, { throwIfNoEntry: false })?.size ?? 0;
-    if (size > ROTATE_AT_BYTES) renameSync(paths.log, `${paths.log}.1`);
+    rotate(paths.log);
     appendFileSync(paths.log, `${new Date(env.now()).toISOString()} ${redact(event + detail)}\n`, { mode: 0o600 });
   } catch {}
+}
+
+function rotate(log: string): void {
+  try {
+    if ((statSync(log, { throwIfNoEntry: false })?.size ?? 0) > ROTATE_AT_BYTES) renameSync(log, `${log}.1`);
+  } catch {
+    // Windows renames no log that someone is reading. It can still take the entry, and is rotated later.
+  }
 }
 
 /** A busy store is no fault in aml, so its stack would only bury the entries that matter. */

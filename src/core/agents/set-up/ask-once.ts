@@ -1,10 +1,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { WRITER_FOLDER, WRITER_VARIABLE } from '../../base/environment.ts';
 import { AmlError } from '../../base/errors.ts';
 import { realPath } from '../../base/files/folders.ts';
 import { removeFile } from '../../base/files/remove.ts';
+import { writeAtomically } from '../../base/files/write-atomically.ts';
 import { createUid } from '../../base/hash.ts';
 import { redact } from '../../base/text/redact.ts';
 import { toOneLine } from '../../base/text/shorten.ts';
@@ -41,7 +41,7 @@ export async function askOnce(
   const plan = oneShot.plan({ env, model, instructionsFile, cwd });
   for (const [file, text] of Object.entries(plan.files ?? {})) {
     mkdirSync(dirname(join(cwd, file)), { recursive: true });
-    writeFileAtomic.sync(join(cwd, file), text);
+    writeAtomically(join(cwd, file), text);
   }
   writeFileSync(instructionsFile, instructions);
   // A scheduled run has a bare PATH. Agents are mostly installed beside Node, or in the user's own bin.

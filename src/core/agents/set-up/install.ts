@@ -1,10 +1,10 @@
 import { isUtf8 } from 'node:buffer';
 import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { removeToml, setTomlTable } from '../../base/config/edit-toml.ts';
 import { AmlError, describeError } from '../../base/errors.ts';
 import { removeFile } from '../../base/files/remove.ts';
+import { writeAtomically } from '../../base/files/write-atomically.ts';
 import { toFileStamp } from '../../base/time.ts';
 import type { Agent, SettingsEntry } from '../kit/agent.ts';
 import type { Installation } from '../kit/self.ts';
@@ -58,7 +58,7 @@ export function applyChanges(installation: Installation, agent: Agent, changes: 
     mkdirSync(dirname(file), { recursive: true });
     // A link into the user's dotfiles stays a link.
     if (after === '' && !lstatSync(file).isSymbolicLink()) removeFile(file);
-    else writeFileAtomic.sync(file, after, existsSync(file) ? {} : { mode: 0o600 });
+    else writeAtomically(file, after, existsSync(file) ? {} : { mode: 0o600 });
     return { ...change, backup };
   });
   agent.removeLeftovers?.(installation);

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import type { Environment } from '../../base/environment.ts';
 import { AmlError, UsageError } from '../../base/errors.ts';
+import { writeAtomically } from '../../base/files/write-atomically.ts';
 import { hashText } from '../../base/hash.ts';
 import type { App } from '../../store/app.ts';
 import { listProposals } from '../../store/memories/proposals.ts';
@@ -48,7 +48,7 @@ export function installSkill(app: App, skill: Skill, agent: string, { force = fa
   }
   const text = renderSkill(skill);
   mkdirSync(dirname(file), { recursive: true });
-  writeFileAtomic.sync(file, text + toSeal(text));
+  writeAtomically(file, text + toSeal(text));
   const waiting = listProposals(app).filter(({ action, after }) => action === 'add' && after[0]?.id === skill.id);
   acceptProposals(
     app,

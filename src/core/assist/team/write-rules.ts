@@ -1,12 +1,13 @@
 // `aml rules --write`. Several people's aml keep one block, so each takes out only the lines that it put there.
+
 import { isUtf8 } from 'node:buffer';
 import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { resolvePath } from '../../base/environment.ts';
 import { AmlError, describeError } from '../../base/errors.ts';
 import { isInside, realPath } from '../../base/files/folders.ts';
 import { readIfPossible } from '../../base/files/read-if-possible.ts';
+import { writeAtomically } from '../../base/files/write-atomically.ts';
 import { hashText } from '../../base/hash.ts';
 import type { App } from '../../store/app.ts';
 import { readValue, writeValue } from '../../store/db/key-values.ts';
@@ -62,7 +63,7 @@ export function writeRules(app: App, request: RulesRequest): RulesChange {
   });
   if (text !== undefined && !request.dryRun) {
     writeValue(app.db, WRITTEN_KEY, [...new Set([...written, ...added.map(toHash)])]);
-    writeFileAtomic.sync(file, text);
+    writeAtomically(file, text);
   }
   return { top, file, rules, personal, global, added, removed };
 }

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { AmlError, UsageError } from '../errors.ts';
 import { readText } from '../files/read-text.ts';
+import { writeAtomically } from '../files/write-atomically.ts';
 import { parseObject } from '../json.ts';
 import { suggest } from '../text/spelling.ts';
 import { findSetting, parseConfig } from './config.ts';
@@ -41,7 +41,7 @@ export function writeSetting(path: string, key: string, value: unknown): void {
     throw new AmlError(`Cannot change ${path}: ${error.message}.`, 'Correct it there.');
   }
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(path, edited, { mode: 0o600 });
+  writeAtomically(path, edited, { mode: 0o600 });
 }
 
 /** Keys are read whatever their case, so a file can hold one key in several spellings. Only one is kept. */

@@ -2,6 +2,7 @@ import { lstatSync, rmdirSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorCode } from '../errors.ts';
 import { listFolder } from './folders.ts';
+import { retryWhileInUse } from './in-use.ts';
 
 // On Windows, the `rmSync` of Node 23 to 24.13.0 does nothing or crashes where a path is not all ASCII.
 
@@ -12,16 +13,14 @@ export function removeFile(path: string): void {
 
 /** Removes a folder with all in it, if it is there. Links are not followed. */
 export function removeTree(path: string): void {
-  unlessGone(() => {
-    if (!lstatSync(path).isDirectory()) return unlinkSync(path);
-    for (const name of listFolder(path)) removeTree(join(path, name));
-    rmdirSync(path);
-  });
+  const isFolder = lstatSync(path, { throwIfNoEntry: false })?.isDirectory();
+  for (const name of isFolder ? listFolder(path) : []) removeTree(join(path, name));
+  unlessGone(() => (isFolder ? rmdirSync : unlinkSync)(path));
 }
 
 function unlessGone(remove: () => void): void {
   try {
-    remove();
+    retryWhileInUse(remove);
   } catch (error) {
     if (errorCode(error) !== 'ENOENT') throw error;
   }

@@ -1,4 +1,5 @@
-import { closeSync, openSync, renameSync } from 'node:fs';
+import { closeSync, openSync } from 'node:fs';
+import { renamePath } from './in-use.ts';
 import { removeFile } from './remove.ts';
 
 /** `fill` gets an empty private file, which has the final name only once it is whole. */
@@ -7,7 +8,7 @@ export function writeWhole<Result>(file: string, fill: (partial: string) => Resu
   try {
     closeSync(openSync(partial, 'w', 0o600));
     const result = fill(partial);
-    renameSync(partial, file);
+    renamePath(partial, file);
     return result;
   } finally {
     removeFile(partial);

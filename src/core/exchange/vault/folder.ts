@@ -1,7 +1,8 @@
-import { chmodSync, lstatSync, mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
+import { chmodSync, lstatSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { AmlError, errorCode } from '../../base/errors.ts';
 import { listFolder } from '../../base/files/folders.ts';
+import { renamePath } from '../../base/files/in-use.ts';
 import { readText } from '../../base/files/read-text.ts';
 import { removeFile } from '../../base/files/remove.ts';
 import { LIMITS } from '../../base/limits.ts';
@@ -84,7 +85,7 @@ export class VaultFolder {
 
   move(from: string, to: string): void {
     this.#makeFolder(to);
-    renameSync(this.locate(from), this.locate(to));
+    renamePath(this.locate(from), this.locate(to));
   }
 
   remove(path: string): void {
@@ -97,7 +98,7 @@ export class VaultFolder {
     try {
       writeFileSync(draft, text, { flag: 'wx', mode });
       if (mode !== undefined && lstatSync(draft).mode !== mode) chmodSync(draft, mode);
-      renameSync(draft, this.locate(path));
+      renamePath(draft, this.locate(path));
     } catch (error) {
       this.dropDraft();
       throw error;

@@ -1,7 +1,7 @@
 // Makes an edit or a deletion in the agent's own file too. The file is the agent's: all else in it stays byte for byte.
+
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { READERS } from '../../agents/agents.ts';
 import type { MemoryEntry, MemoryFolder } from '../../agents/kit/reader.ts';
 import { AmlError } from '../../base/errors.ts';
@@ -9,6 +9,7 @@ import { isInside } from '../../base/files/folders.ts';
 import { listMarkdownFiles } from '../../base/files/list-markdown.ts';
 import { decodeText } from '../../base/files/read-text.ts';
 import { removeFile } from '../../base/files/remove.ts';
+import { writeAtomically } from '../../base/files/write-atomically.ts';
 import { createUid } from '../../base/hash.ts';
 import { redact } from '../../base/text/redact.ts';
 import { toFileStamp } from '../../base/time.ts';
@@ -179,7 +180,7 @@ function save({ db, env, paths }: App, sources: Source[]): WrittenBack['files'] 
   for (const { file, original } of changed) if (!original.equals(readFileSync(file))) throw changedSinceRead(file);
   for (const { file, lines } of changed) {
     if (isSpent(file, lines)) removeFile(file);
-    else writeFileAtomic.sync(file, lines.bytes);
+    else writeAtomically(file, lines.bytes);
   }
   return saved;
 }

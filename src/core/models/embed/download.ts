@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
-import { createReadStream, mkdirSync, renameSync, statSync } from 'node:fs';
+import { createReadStream, mkdirSync, statSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { AmlError, errorCode } from '../../base/errors.ts';
+import { renamePath } from '../../base/files/in-use.ts';
 import { removeFile } from '../../base/files/remove.ts';
 import { describeNetworkError, type HttpClient, showUrl } from '../../base/network.ts';
 
@@ -46,7 +47,7 @@ export async function downloadFile(client: HttpClient, download: Download): Prom
       removeFile(partial);
       throw new Error('what arrived does not match its checksum or size');
     }
-    renameSync(partial, file);
+    renamePath(partial, file);
     return true;
   } catch (error) {
     if (error instanceof AmlError) throw error;

@@ -3,6 +3,7 @@ import * as fs from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Environment } from '../../base/environment.ts';
 import { AmlError } from '../../base/errors.ts';
+import { renamePath } from '../../base/files/in-use.ts';
 import { removeTree } from '../../base/files/remove.ts';
 import { type JsonObject, parseObject } from '../../base/json.ts';
 import { takeLock } from '../../store/db/lock.ts';
@@ -113,7 +114,7 @@ async function build(source: ModelSource, from: string): Promise<Manifest> {
     };
     fs.writeFileSync(join(target, MANIFEST_FILE), JSON.stringify(manifest, null, 2));
     removeTree(source.folder);
-    fs.renameSync(target, source.folder);
+    renamePath(target, source.folder);
     return manifest;
   } finally {
     removeTree(target);

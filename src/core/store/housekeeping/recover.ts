@@ -1,8 +1,9 @@
-import { copyFileSync, existsSync, mkdirSync, renameSync, statSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Environment, Paths } from '../../base/environment.ts';
 import { errorCode } from '../../base/errors.ts';
 import { listFolder } from '../../base/files/folders.ts';
+import { renamePath } from '../../base/files/in-use.ts';
 import { removeFile } from '../../base/files/remove.ts';
 import { toFileStamp } from '../../base/time.ts';
 import { type Db, openSqlite } from '../db/db.ts';
@@ -67,8 +68,23 @@ export function recoverStore(env: Environment, paths: Paths): Recovery {
   // The damaged file is kept among the backups, where a purge reaches it too.
   const kept = join(paths.backups, `${basename(paths.db)}.damaged-${toFileStamp(env.now())}`);
   mkdirSync(paths.backups, { recursive: true, mode: 0o700 });
-  // A log left behind would be replayed into the restored file.
-  for (const suffix of SUFFIXES) if (existsSync(paths.db + suffix)) renameSync(paths.db + suffix, kept + suffix);
-  renameSync(restored, paths.db);
+  swapStore(paths.db, restored, kept);
   return { kept, backup, broken };
+}
+
+/** Where a file cannot be moved, as on Windows while a program has it open, the store is left with all its files. */
+function swapStore(store: string, restored: string, kept: string): void {
+  const moved: string[] = [];
+  try {
+    // A log left behind would be replayed into the restored file.
+    for (const suffix of SUFFIXES.filter((one) => existsSync(store + one))) {
+      renamePath(store + suffix, kept + suffix);
+      moved.push(suffix);
+    }
+    renamePath(restored, store);
+  } catch (error) {
+    for (const suffix of moved) renamePath(kept + suffix, store + suffix);
+    removeFile(restored);
+    throw error;
+  }
 }

@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import type { Environment } from '../../base/environment.ts';
 import { AmlError } from '../../base/errors.ts';
 import { removeFile } from '../../base/files/remove.ts';
+import { writeAtomically } from '../../base/files/write-atomically.ts';
 import { escapeXml, runTool, type ScheduledJob, type Scheduler } from './scheduler.ts';
 
 const toLabel = (id: string): string => `local.aml.consolidate.${id}`;
@@ -21,7 +21,7 @@ export const launchd: Scheduler = {
     const file = findFile(env, job.id);
     await launchd.remove(env, job.id);
     mkdirSync(dirname(file), { recursive: true });
-    writeFileAtomic.sync(file, toPropertyList(job), { mode: 0o644 });
+    writeAtomically(file, toPropertyList(job), { mode: 0o644 });
     // The older `load` exits with 0 even where it fails.
     const { failed, stderr } = await runTool(env, ['launchctl', 'bootstrap', findDomain(), file]);
     if (failed)
