@@ -133,6 +133,39 @@ test('Aider’s chats are read from the project, and one that came with the clon
   expect(show(cloned)[0].origin).toBe('pasted');
 });
 
+test('Aider’s file reads the same with its trailing spaces trimmed, also once Aider has added to it', () => {
+  const usage = '> Tokens: 599 sent, 21 received.  ';
+  const before = [
+    '# aider chat started at 2026-03-02 10:00:00',
+    '> Aider v0.86.2  ',
+    '#### /ls  \n> No files in chat.  ',
+    '#### write the export  \n####   \n#### in Python  ',
+    '#### Plan\n\n> a quotation\n\n#### Code',
+    `${usage}\n> Applied edit to export.py  \n>  \n> Attempt to fix lint errors? (Y)es/(N)o [Yes]: y  `,
+    '#### Mended',
+    usage,
+    '#### /ask why so  ',
+    '#### why so  ',
+    '> quoted first\n\nBecause.',
+    usage,
+  ].join('\n\n');
+  const after = `\n\n#### now a test  \n\n#### Done\n\n${usage}\n`;
+  const [clean, trimmed] = [before, before.replaceAll(/ +$/gm, '')].map((start) => {
+    const home = createHome();
+    const cwd = home.repository('shop');
+    home.write(join(cwd, '.aider.chat.history.md'), start + after);
+    home.ok(['ingest'], { cwd });
+    const { timeline } = home.json(['show', home.json(['sessions'])[0].session]);
+    return timeline.map(({ role, kind, text }) => [role ?? kind, text]);
+  });
+  expect(clean.flatMap(([role, text]) => (role === 'user' ? text : []))).toEqual([
+    'write the export\n\nin Python',
+    'why so',
+    'now a test',
+  ]);
+  expect(trimmed).toEqual(clean);
+});
+
 test('an agent whose arguments place the context gets it only there', () => {
   const home = createHome();
   const plan = (...args) => home.json(['wrap', '--json', '--dry-run', 'aider', ...args]).args;

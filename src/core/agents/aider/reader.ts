@@ -7,12 +7,11 @@ import type { App } from '../../store/app.ts';
 import { locate } from '../kit/calls.ts';
 import type { AgentReader, Cursor, TranscriptEvent } from '../kit/reader.ts';
 import { toPrompt, toReply } from '../kit/turns.ts';
+import { COMMAND, splitBlocks } from './blocks.ts';
 
 const FILE = '.aider.chat.history.md';
 /** A chat's start, in local time, is the only time in the file. */
 const CHAT_START = /^# aider chat started at (\d{4}-\d\d-\d\d \d\d:\d\d:\d\d)[ \t]*$/m;
-/** The person's lines, and Aider's own. Both end in two spaces, unlike a heading or a quotation in a reply. */
-const MARKED_LINE = /^(####|>) ?(.*) {2}$/;
 const SPOKEN_COMMAND = /^\/(?:ask|code|architect) /;
 
 export const aiderReader: AgentReader = {
@@ -51,15 +50,18 @@ function isUntracked({ env }: App, cwd: string): boolean {
 }
 
 function* translateChat(chat: string, session: string, startedAt: number, cwd: string): Generator<TranscriptEvent> {
+  // Aider writes the words of `/ask` and its like a second time, without the command.
+  let spoken: string | undefined;
   for (const [index, { mark, lines }] of splitBlocks(chat).entries()) {
     const place = { id: `${session}-${index}`, time: startedAt + index };
     const text = lines.join('\n').trim();
     if (mark === '') yield* toReply(place, text);
     if (mark === '####') {
       const command = /^(?:\/run |\/test |!)(.+)/.exec(text)?.[1];
+      const words = text.replace(SPOKEN_COMMAND, '');
       if (command) yield { type: 'action', ...place, kind: 'command', tool: '!', target: command };
-      else if (!/^\/[a-z-]+(?:\s|$)/.test(text.replace(SPOKEN_COMMAND, '')))
-        yield* toPrompt(place, [text.replace(SPOKEN_COMMAND, '')], {});
+      else if (!COMMAND.test(words) && words !== spoken) yield* toPrompt(place, [words], {});
+      spoken = words === text ? undefined : words;
     }
     for (const [line, notice] of mark === '>' ? lines.entries() : []) {
       const [, file, command] = /^(?:Applied edit to (.+)|Running (.+))/.exec(notice) ?? [];
@@ -70,15 +72,4 @@ function* translateChat(chat: string, session: string, startedAt: number, cwd: s
       yield { type: 'result', id: action.id, output: '', failed: false };
     }
   }
-}
-
-/** Runs of lines with the same mark. A reply has none. */
-function splitBlocks(chat: string): { mark: string; lines: string[] }[] {
-  const blocks: ReturnType<typeof splitBlocks> = [];
-  for (const line of chat.split('\n')) {
-    const [, mark = '', text = line] = MARKED_LINE.exec(line) ?? [];
-    if (blocks.at(-1)?.mark !== mark) blocks.push({ mark, lines: [] });
-    blocks.at(-1)?.lines.push(text);
-  }
-  return blocks;
 }
