@@ -80,3 +80,16 @@ test('with an empty store, a command that reads says what it found and how to in
     });
   }
 });
+
+test('a mistyped --agent is warned of, and the command goes on', () => {
+  const home = createHome();
+  home.write('.agent-memory/config.toml', '[agents.helper]\ncommand = "helper"\n');
+  for (const command of [['search', 'x'], ['sessions'], ['context']]) {
+    expect(home.run([...command, '--agent', 'cluade', '--json'])).toMatchObject({
+      status: 0,
+      stdout: expect.stringMatching(/^[[{]/),
+      stderr: expect.stringMatching(/no agent "cluade"\. Did you mean claude\? Known: claude, codex, .*helper/),
+    });
+  }
+  for (const name of ['pi', 'helper']) expect(home.run(['sessions', '--agent', name]).stderr).not.toContain('no agent');
+});

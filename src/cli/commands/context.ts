@@ -8,6 +8,7 @@ import { freshen } from '../../core/ingest/freshen.ts';
 import { isStoreEmpty } from '../../core/store/housekeeping/stats.ts';
 import { resolveProject, resolveProjectScope } from '../../core/store/projects/resolve.ts';
 import { learnNow } from '../../core/upkeep/consolidate/learn-now.ts';
+import { checkAgentOption } from '../agent-option.ts';
 import type { Cli } from '../cli.ts';
 import { paint, plain } from '../format.ts';
 import { describe, type JsonOption, toCount } from '../options.ts';
@@ -37,6 +38,7 @@ export default function define(command: Command, cli: Cli): void {
     .option('--explain', 'say why each line is there, and what did not fit')
     .action(async (options: Options) => {
       const app = cli.open();
+      checkAgentOption(app, options.agent);
       const named = options.project ?? '.';
       const path = resolvePath(app.env, named);
       const folder = existsSync(path) ? path : (resolveProject(app, named)?.root ?? path);

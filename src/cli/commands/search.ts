@@ -12,6 +12,7 @@ import { hasHistory, isStoreEmpty } from '../../core/store/housekeeping/stats.ts
 import { findProject } from '../../core/store/projects/identify.ts';
 import { resolveProjectScope } from '../../core/store/projects/resolve.ts';
 import { say } from '../../tui/language.ts';
+import { checkAgentOption } from '../agent-option.ts';
 import type { Cli } from '../cli.ts';
 import { plain } from '../format.ts';
 import { formatHits } from '../format-hits.ts';
@@ -57,6 +58,7 @@ export default function define(command: Command, cli: Cli): void {
         );
       }
       const app = await cli.openFresh();
+      checkAgentOption(app, options.agent);
       if (options.batch) return searchEach(app, await readRequests(words), options);
       app.db.shrinkCache();
       const request = toRequest(app, words.join(' '), options);

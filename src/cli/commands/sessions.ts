@@ -6,6 +6,7 @@ import { listSessions, shortenSessionId, toSessionJson } from '../../core/store/
 import { isStoreEmpty } from '../../core/store/housekeeping/stats.ts';
 import { resolveProjectScope } from '../../core/store/projects/resolve.ts';
 import { say } from '../../tui/language.ts';
+import { checkAgentOption } from '../agent-option.ts';
 import type { Cli } from '../cli.ts';
 import { formatTime, indent, paint, plain } from '../format.ts';
 import { describe, type JsonOption, toCount } from '../options.ts';
@@ -22,6 +23,7 @@ export default function define(command: Command, cli: Cli): void {
     .option('-l, --limit <n>', 'at most this many', toCount, 20)
     .action(async (options: JsonOption & { project?: string; agent?: string; all?: boolean; limit: number }) => {
       const app = await cli.openFresh();
+      checkAgentOption(app, options.agent);
       const project = options.project === undefined ? undefined : resolveProjectScope(app, options.project);
       const sessions =
         project === null

@@ -1,3 +1,4 @@
+import { describeUnknownAgent } from '../../core/agents/unknown-agent.ts';
 import { blameFile } from '../../core/assist/actions/blame.ts';
 import { findFixes } from '../../core/assist/actions/fix.ts';
 import { getVisibleSession, searchVisible, takeFitting } from '../../core/assist/caller.ts';
@@ -52,7 +53,7 @@ export const HISTORY_TOOLS: Tool[] = [
       return {
         recap: recap ? dropMiddle(recap, REPLY_CHARACTERS / 2) : undefined,
         results: takeFitting(results, recap ? REPLY_CHARACTERS / 2 : REPLY_CHARACTERS),
-        note: recap || results.length > 0 ? undefined : explainNothing(call),
+        note: recap || results.length > 0 ? undefined : (describeUnknownAgent(call.app, agent) ?? explainNothing(call)),
       };
     },
   }),
