@@ -1,5 +1,4 @@
-import { isAbsolute, join } from 'node:path';
-import { AGENTS } from '../agents/agents.ts';
+import { listProjectInstructions } from '../agents/instruction-files.ts';
 import { listInstalled } from '../agents/set-up/skills.ts';
 import { describeOutsideFailure } from '../base/errors.ts';
 import { readIfPossible } from '../base/files/read-if-possible.ts';
@@ -50,9 +49,8 @@ function listSkillFiles(app: App, { memories }: Selection): string[] {
 
 /** The projects' instruction files that hold the text, as they do after `rules --write`. */
 function listInstructionFiles({ db }: App, { needles }: Selection): string[] {
-  const names = new Set(AGENTS.flatMap(({ instructionFiles }) => instructionFiles?.project ?? []));
   return allProjects(db)
-    .flatMap(({ root }) => (root && isAbsolute(root) ? [...names].map((name) => join(root, name)) : []))
+    .flatMap(({ root }) => listProjectInstructions(root))
     .filter((file) => holdsAny(readIfPossible(file), needles));
 }
 

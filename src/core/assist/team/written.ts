@@ -1,6 +1,6 @@
 // A rule that stands in a file which the agent loads by itself is not given to it a second time.
-import { dirname, join, resolve } from 'node:path';
-import { AGENTS, findAgent } from '../../agents/agents.ts';
+import { dirname, resolve } from 'node:path';
+import { listProjectInstructions } from '../../agents/instruction-files.ts';
 import { AmlError } from '../../base/errors.ts';
 import { readIfPossible } from '../../base/files/read-if-possible.ts';
 import type { App } from '../../store/app.ts';
@@ -28,10 +28,7 @@ export function listWrittenIds(app: App, { agent, folder, project }: Place): num
 
 /** The project's instruction files that an agent loads, with those that they import. */
 export function readLoadedTexts(agent: string | undefined, top: string): string[] {
-  const agents = agent === undefined ? AGENTS : [findAgent(agent)];
-  const names = new Set(agents.flatMap((one) => one?.instructionFiles?.project ?? []));
-  return [...names].flatMap((name) => {
-    const file = join(top, name);
+  return listProjectInstructions(top, agent).flatMap((file) => {
     const text = readIfPossible(file);
     return [text, ...[...text.matchAll(IMPORT)].map(([, path = '']) => readIfPossible(resolve(dirname(file), path)))];
   });

@@ -1,5 +1,4 @@
-import { isAbsolute, join } from 'node:path';
-import { AGENTS } from '../../agents/agents.ts';
+import { listProjectInstructions, listUserInstructions } from '../../agents/instruction-files.ts';
 import { readIfPossible } from '../../base/files/read-if-possible.ts';
 import { type Claim, readClaim } from '../../base/text/claims/claim.ts';
 import { foldForComparing } from '../../base/text/normalize.ts';
@@ -9,7 +8,6 @@ import { hashContent } from '../../store/memories/rows.ts';
 import { ClaimIndex, type Related } from './compare/claim-index.ts';
 import type { StoredFinding } from './findings.ts';
 
-const INSTRUCTION_FILES = AGENTS.flatMap(({ instructionFiles }) => instructionFiles ?? []);
 /** One statement is worth comparing with far more memories than each memory is. */
 export const WIDE_REACH = 300;
 
@@ -69,13 +67,7 @@ export class KnownFacts {
 
   #listInstructions(root: string | null): Instructions[] {
     const { env, segmenter } = this.#app;
-    const paths = [
-      ...(root && isAbsolute(root)
-        ? INSTRUCTION_FILES.flatMap(({ project }) => project.map((name) => join(root, name)))
-        : []),
-      ...INSTRUCTION_FILES.flatMap(({ user }) => user?.(env) ?? []),
-    ];
-    return paths.map((path) => {
+    return [...listProjectInstructions(root), ...listUserInstructions(env)].map((path) => {
       let file = this.#files.get(path);
       if (!file) {
         const text = readIfPossible(path);
