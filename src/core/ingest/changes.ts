@@ -5,6 +5,7 @@ import { readHead } from '../agents/kit/json-lines.ts';
 import type { AgentReader, Cursor, SourceFolder } from '../agents/kit/reader.ts';
 import { statFile } from '../base/files/stat-file.ts';
 import { hashQuickly } from '../base/hash.ts';
+import type { App } from '../store/app.ts';
 import type { Db } from '../store/db/db.ts';
 import { loadTombstones } from '../store/db/tombstones.ts';
 
@@ -70,13 +71,15 @@ export function statTranscripts(
 
 /** Undefined where nothing changed, which is told from the stamp alone. */
 export function findChanges(
-  db: Db,
+  app: App,
   reader: AgentReader,
   folder: SourceFolder,
   stats = statTranscripts(reader, folder),
 ): ChangedFolder | undefined {
   const { path, transcripts } = folder;
-  const stamp = stampFiles(transcripts, stats);
+  const { db } = app;
+  const excluded = reader.sharesFiles ? hashExcluded(app) : undefined;
+  const stamp = stampFiles(transcripts, stats) + (excluded ? `:${excluded}` : '');
   if (transcripts.length === 0 || stamp === readStamp(db, path)) return undefined;
   const rows = db.all<TranscriptRow>(
     `SELECT name, size, modified_at AS modifiedAt, cursor FROM transcripts
@@ -86,11 +89,18 @@ export function findChanges(
   const known = new Map(rows.map((row) => [row.name, row]));
   const files = transcripts.flatMap((name, index): ChangedFile[] => {
     const [now, then] = [stats[index], known.get(name)];
-    if (!now || (now.size === then?.size && now.mtimeMs === then.modifiedAt)) return [];
-    const cursor = JSON.parse(then?.cursor ?? '{}');
+    const isOutdated = excluded !== undefined && (JSON.parse(then?.cursor ?? '{}').excluded ?? excluded) !== excluded;
+    if (!now || (now.size === then?.size && now.mtimeMs === then.modifiedAt && !isOutdated)) return [];
+    const cursor = then && !isOutdated ? JSON.parse(then.cursor) : {};
     return [{ folder: path, name, path: path + sep + name, size: now.size, modifiedAt: now.mtimeMs, cursor }];
   });
   return { path, stamp, files };
+}
+
+/** Zero where nothing is excluded. */
+export function hashExcluded({ config }: App): number {
+  const entries = config['ingest.exclude'];
+  return entries.length > 0 ? hashQuickly(entries.join('\n')) : 0;
 }
 
 /** Sessions before their subagents and before their forks, so that copied messages stay with the original. */

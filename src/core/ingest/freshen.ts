@@ -61,15 +61,15 @@ interface Transcript {
 }
 
 /** Looks at each of a folder's transcripts once. */
-function survey({ db }: App, reader: NamedReader, folder: SourceFolder): Transcript[] {
+function survey(app: App, reader: NamedReader, folder: SourceFolder): Transcript[] {
   const stats = statTranscripts(reader, folder);
-  const unread = new Set(findChanges(db, reader, folder, stats)?.files.map(({ name }) => name));
+  const unread = new Set(findChanges(app, reader, folder, stats)?.files.map(({ name }) => name));
   return folder.transcripts.map((name, index) => ({
     agent: reader.agent,
     path: join(folder.path, name),
     isSubagent: reader.isSubagentFile?.(name) ?? false,
     modifiedAt: stats[index]?.mtimeMs ?? 0,
     wasUnread: unread.has(name),
-    isUnread: () => Boolean(findChanges(db, reader, { ...folder, transcripts: [name] })?.files.length),
+    isUnread: () => Boolean(findChanges(app, reader, { ...folder, transcripts: [name] })?.files.length),
   }));
 }

@@ -35,7 +35,7 @@ export async function ingest(app: App, options: IngestOptions = {}): Promise<Ing
   const changes = [...(named?.transcripts ?? findTranscripts(app, readers, options.scope))].map(
     ([reader, folders]) => ({
       reader,
-      folders: oldestFirst(folders.flatMap((folder) => findChanges(app.db, reader, folder) ?? [])),
+      folders: oldestFirst(folders.flatMap((folder) => findChanges(app, reader, folder) ?? [])),
     }),
   );
   const files = changes.flatMap(({ folders }) => folders.flatMap((folder) => folder.files));

@@ -1,7 +1,14 @@
 import type { IngestReport, NamedReader, TranscriptEvent } from '../agents/kit/reader.ts';
 import { describeError, errorCode } from '../base/errors.ts';
 import type { App } from '../store/app.ts';
-import { type ChangedFile, type ChangedFolder, saveProgress, saveStamp, sortByBeginning } from './changes.ts';
+import {
+  type ChangedFile,
+  type ChangedFolder,
+  hashExcluded,
+  saveProgress,
+  saveStamp,
+  sortByBeginning,
+} from './changes.ts';
 import { clearHeartbeat, isIngestRunning, writeHeartbeat } from './heartbeat.ts';
 import { HistoryWriter } from './history-writer.ts';
 import type { Preparer } from './prepare.ts';
@@ -45,8 +52,11 @@ async function readFile(
 ): Promise<boolean> {
   const { app, deadline } = reading;
   let reported = 0;
-  const save = (isFinished: boolean): void =>
+  const maySave = (): boolean => !writer.metExcluded || reader.sharesFiles === true;
+  const save = (isFinished: boolean): void => {
+    if (writer.metExcluded) file.cursor.excluded = hashExcluded(app);
     writer.afterWriting((session) => saveProgress(app.db, file, isFinished, session));
+  };
   let isReadable = true;
   writer.beginSource({ file, isSubagent: reader.isSubagentFile?.(file.path) ?? false, ids: new Map() });
   for (const event of catchFailure(() => reader.read(file.path, file.cursor, app))) {
@@ -57,7 +67,7 @@ async function readFile(
     if (writer.metExcluded && file.path.endsWith('.jsonl')) break;
     const isLate = deadline < Number.POSITIVE_INFINITY && app.env.now() > deadline;
     if (!writer.isFull && !isLate) continue;
-    if (!writer.metExcluded) save(false);
+    if (maySave()) save(false);
     if (deadline === Number.POSITIVE_INFINITY) writer.afterWriting(() => writeHeartbeat(app));
     await reading.preparer.settle();
     writer.flush();
@@ -66,7 +76,7 @@ async function readFile(
     await reading.advance(offset - reported);
     reported = offset;
   }
-  const isFinished = isReadable && !writer.metExcluded;
+  const isFinished = isReadable && maySave();
   if (isFinished) save(true);
   await reading.advance(file.size - reported);
   return isFinished;

@@ -153,3 +153,17 @@ test('words in results and behind notes are the person’s, and goals, bystander
   ]);
   expect(home.json(['sessions']).map(({ session }) => session)).toEqual(['one']);
 });
+
+test('an excluded session does not keep the others unread, and is read once it is let in', () => {
+  const home = createHome();
+  writeHermesSession(home, { id: 'bank', cwd: '/code/bank' }, [['user', 'audit the bank']]);
+  writeHermesSession(home, { id: 'shop', cwd: '/code/shop' }, [['user', 'audit the shop']], 20);
+  home.ok(['config', 'set', 'ingest.exclude', '/code/bank']);
+  expect(home.json(['ingest']).sessions).toBe(1);
+  expect(home.run(['doctor']).stdout).not.toContain('Unread');
+  writeHermesSession(home, { id: 'blog', cwd: '/code/blog' }, [['user', 'audit the blog']], 40);
+  expect(home.json(['ingest']).sessions).toBe(1);
+  home.ok(['config', 'unset', 'ingest.exclude']);
+  expect(home.json(['ingest'])).toMatchObject({ sessions: 1, messages: 1 });
+  expect(textsOf(home, 'bank')).toEqual(['audit the bank']);
+});

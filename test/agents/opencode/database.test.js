@@ -140,6 +140,5 @@ test('an excluded project does not hold up the others, and is read once it is le
   expect(home.json(['ingest']).sessions).toBe(1);
   expect(home.run(['doctor']).stdout).not.toContain('Unread');
   home.ok(['config', 'set', 'ingest.exclude', '/code/other']);
-  say('shop', 'user', [text('go on')]);
-  expect(home.json(['ingest'])).toMatchObject({ sessions: 1, messages: 2 });
+  expect(home.json(['ingest'])).toMatchObject({ sessions: 1, messages: 1 });
 });

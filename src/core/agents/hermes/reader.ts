@@ -15,6 +15,7 @@ export const hermesReader: AgentReader = {
   listMemoryFolders: ({ env }, scope) =>
     listHermesHomes(env).flatMap((home) => [toNoteFolder(home), ...(scope ? [] : [toSkillFolder(home)])]),
   stat: statDb,
+  sharesFiles: true,
   recognises: (path, head) => basename(path) === STATE_FILE && head.startsWith('SQLite format 3'),
   read: (path, cursor) => readForeignDb(path, (db) => readState(db, cursor)),
 };

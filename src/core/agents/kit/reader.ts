@@ -82,6 +82,8 @@ export interface Cursor {
   check?: number;
   /** The first few lines that could not be read, for `doctor`. */
   skipped?: number[];
+  /** A hash of `ingest.exclude`, if that left sessions out. Under another list, the file is read anew. */
+  excluded?: number;
   /** What the reader remembers between readings. It is written to the store, so redact any text in it. */
   state?: JsonObject;
 }
@@ -134,6 +136,8 @@ export interface AgentReader {
   home(env: Environment): string;
   /** With a scope, at least the folders that may hold that project's recent sessions, and quickly. */
   listFolders(env: Environment, scope?: ProjectScope): SourceFolder[];
+  /** One file holds the sessions of all projects, so an excluded one must not hold up the others. */
+  sharesFiles?: boolean;
   listMemoryFolders?(app: App, scope?: ProjectScope): MemoryFolder[];
   /** The folder of `listFolders` that a transcript belongs to, where that is not simply the one it lies in. */
   folderOf?(path: string): string;

@@ -1,10 +1,7 @@
 // Reads opencode's database, which holds all its sessions. It holds credentials too, in tables that are never read.
 import { AmlError } from '../../base/errors.ts';
-import { hashQuickly } from '../../base/hash.ts';
 import { asEpoch, asObject, asText, type JsonObject, parseObject } from '../../base/json.ts';
-import type { App } from '../../store/app.ts';
 import type { Db } from '../../store/db/db.ts';
-import { isExcluded } from '../../store/projects/exclude.ts';
 import type { Cursor, SessionEvent, TranscriptEvent } from '../kit/reader.ts';
 import { isStopped, type Thread, translateMessage } from './messages.ts';
 
@@ -21,8 +18,6 @@ type State = {
   last?: Pick<MessageRow, 'row' | 'id' | 'time'>;
   /** The ids of the messages that were still being written. */
   open?: string[];
-  /** A hash of `ingest.exclude`. Under another list, all is read again. */
-  excluded?: number;
 };
 
 const MESSAGES = 'SELECT rowid AS row, id, session_id AS session, time_created AS time, data FROM message';
@@ -32,32 +27,30 @@ const MOST_OPEN_MESSAGES = 30;
 const RETITLED_SESSIONS = 20;
 const DEEPEST_SUBAGENT = 10;
 
-export function* readDatabase(app: App, db: Db, cursor: Cursor): Generator<TranscriptEvent> {
+export function* readDatabase(db: Db, cursor: Cursor): Generator<TranscriptEvent> {
   if (!db.value("SELECT 1 FROM sqlite_schema WHERE name = 'part'")) {
     throw new AmlError('It is not a database of opencode 1.', 'Later formats are not read yet.');
   }
-  const excluded = hashQuickly(app.config['ingest.exclude'].join('\n'));
-  const state: State = cursor.state?.excluded === excluded ? cursor.state : { excluded };
+  const state: State = cursor.state ?? {};
   cursor.state = state;
   const isResumed = state.last !== undefined;
-  const threads = new Map<string, Thread | undefined>();
-  const findThread = (id: string): Thread | undefined => {
-    if (!threads.has(id)) threads.set(id, readThread(app, db, id));
-    return threads.get(id);
+  const threads = new Map<string, Thread>();
+  const findThread = (id: string): Thread => {
+    const thread = threads.get(id) ?? readThread(db, id);
+    threads.set(id, thread);
+    return thread;
   };
 
   function* read(message: MessageRow): Generator<TranscriptEvent> {
     const thread = findThread(message.session);
     const data = parseObject(message.data) ?? {};
     const parts = readParts(db, message.id);
-    if (thread) {
-      yield thread.session;
-      if (thread.title) yield { type: 'title', title: thread.title };
-      const isPrompt = data.role === 'user' && !thread.subagent;
-      if (isPrompt && isResumed) yield findUndone(db, message);
-      const reaction = isPrompt ? findReaction(db, message) : undefined;
-      yield* translateMessage(thread, asEpoch(message.time) ?? 0, data, parts, reaction);
-    }
+    yield thread.session;
+    if (thread.title) yield { type: 'title', title: thread.title };
+    const isPrompt = data.role === 'user' && !thread.subagent;
+    if (isPrompt && isResumed) yield findUndone(db, message);
+    const reaction = isPrompt ? findReaction(db, message) : undefined;
+    yield* translateMessage(thread, asEpoch(message.time) ?? 0, data, parts, reaction);
     const isOpen = data.role === 'user' ? parts.length === 0 : !asObject(data.time).completed;
     const others = (state.open ?? []).filter((id) => id !== message.id);
     state.open = isOpen ? [...others, message.id].slice(-MOST_OPEN_MESSAGES) : others;
@@ -78,7 +71,7 @@ export function* readDatabase(app: App, db: Db, cursor: Cursor): Generator<Trans
   }
   const latest = `SELECT id FROM session WHERE parent_id IS NULL ORDER BY time_updated DESC LIMIT ${RETITLED_SESSIONS}`;
   for (const thread of isResumed ? db.column<string>(latest).map(findThread) : []) {
-    if (thread?.title) yield* [thread.session, { type: 'title', title: thread.title } as const];
+    if (thread.title) yield* [thread.session, { type: 'title', title: thread.title } as const];
   }
 }
 
@@ -89,8 +82,8 @@ function findStart(db: Db, { last }: State): number {
   return db.value<number>('SELECT coalesce(max(rowid), 0) FROM message WHERE time_created < ?', last.time) ?? 0;
 }
 
-/** A subagent has a session of its own, which is a thread of the one that started it. Undefined if it is excluded. */
-function readThread(app: App, db: Db, id: string): Thread | undefined {
+/** A subagent has a session of its own, which is a thread of the one that started it. */
+function readThread(db: Db, id: string): Thread {
   const select = (session: string): JsonObject => db.get('SELECT * FROM session WHERE id = ?', session) ?? {};
   const own = select(id);
   let [rootId, root] = [id, own];
@@ -99,7 +92,6 @@ function readThread(app: App, db: Db, id: string): Thread | undefined {
     root = select(rootId);
   }
   const cwd = asText(root.directory) ?? asText(own.directory);
-  if (cwd !== undefined && isExcluded(app, cwd)) return undefined;
   // `opencode run` is told from the rule by which it forbids questions.
   const interactive = !/"question"[^{}]*"deny"/.test(asText(root.permission) ?? '');
   const session: SessionEvent = { type: 'session', id: rootId, cwd, interactive };

@@ -20,7 +20,8 @@ export function createReader(program: string): AgentReader {
       return [{ path: home(env), transcripts: listFolder(home(env)).filter(isDatabase) }];
     },
     stat: statDb,
+    sharesFiles: true,
     recognises: (path, head) => isDatabase(basename(path)) && head.startsWith('SQLite format 3'),
-    read: (path, cursor, app) => readForeignDb(path, (db) => readDatabase(app, db, cursor)),
+    read: (path, cursor) => readForeignDb(path, (db) => readDatabase(db, cursor)),
   };
 }

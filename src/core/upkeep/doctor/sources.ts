@@ -9,7 +9,7 @@ const FILES_NAMED = 3;
 
 export function checkTranscripts(app: App): Diagnosis[] {
   const unread = READERS.flatMap((reader) =>
-    reader.listFolders(app.env).flatMap((folder) => findChanges(app.db, reader, folder)?.files ?? []),
+    reader.listFolders(app.env).flatMap((folder) => findChanges(app, reader, folder)?.files ?? []),
   );
   const skipped = listSkippedLines(app.db);
   const findings: Diagnosis[] = describeIdleEntries(app).map((message) => ({
