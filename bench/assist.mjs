@@ -1,7 +1,8 @@
 // Draws samples of what aml tells agents on the coding histories, for a model to judge, and then adds up its labels.
-//   node bench/assist.mjs FOLDER --seed 2 [--homes FOLDER] [--only contexts|summaries|failures]
+//   node bench/assist.mjs FOLDER --seed 2 [--homes FOLDER] [--only contexts|summaries|failures] [--without FOLDER]…
 //   node bench/assist.mjs FOLDER --score
 // Odd seeds draw from every other session, and even seeds from the rest, so that one half can be held out.
+// --without draws the contexts of an earlier sample's sessions only where a history has no others.
 // --homes keeps the stores of the whole histories; delete them when ingest or summaries change.
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
@@ -25,6 +26,7 @@ const {
     seed: { type: 'string', default: '2' },
     homes: { type: 'string' },
     only: { type: 'string' },
+    without: { type: 'string', multiple: true, default: [] },
     score: { type: 'boolean' },
   },
 });
@@ -164,8 +166,10 @@ function writeSample(part, items) {
 function drawSamples() {
   const homes = resolve(options.homes ?? join(folder, '..', `${basename(folder)}-homes`));
   const histories = listHistories().map(({ name }) => prepare(name, homes));
+  const seen = options.without.map((earlier) => readFileSync(join(earlier, 'contexts.md'), 'utf8')).join('');
+  const isSeen = ({ id }) => seen.includes(`Session ${id} began`);
   const contexts = histories.flatMap(({ sessions }) =>
-    sessions.slice(0, isWanted('contexts') ? CONTEXTS_PER_HISTORY : 0),
+    sessions.toSorted((a, b) => isSeen(a) - isSeen(b)).slice(0, isWanted('contexts') ? CONTEXTS_PER_HISTORY : 0),
   );
   for (const session of contexts) session.firstBranch = findFirstBranch(join(homes, session.name), session);
   // The histories take turns, so that the longest does not fill the sample.

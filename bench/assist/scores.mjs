@@ -9,10 +9,16 @@ export function printScores(folder) {
     return existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : [];
   };
   const lines = read('contexts').flatMap(({ labels }) => labels);
+  const isUseful = (label) => label === 'rule' || label === 'helpful';
+  // Counting by characters too keeps a long idle line from costing as little as a short one.
+  const texts =
+    lines.length > 0 ? readFileSync(join(folder, 'contexts.md'), 'utf8').match(/(?<=^ {2}\[\d+] ).*/gm) : [];
+  const characters = texts.flatMap((text, at) => Array(text.length).fill(lines[at]));
   const [summaries, failures] = [read('summaries'), read('failures')];
   const hasSpoken = ({ advice }) => advice !== 'silent';
   const figures = [
-    ['context lines that help, or are standing rules', lines, (label) => label === 'rule' || label === 'helpful'],
+    ['context lines that help, or are standing rules', lines, isUseful],
+    ['the same, by characters', characters, isUseful],
     ['context lines that are wrong or stale', lines, (label) => label === 'wrong'],
     ['summaries that state the main result', summaries, ({ statesResult }) => statesResult],
     ['titles that the person would recognise', summaries, ({ isTitleGood }) => isTitleGood],

@@ -58,7 +58,7 @@ describe('where we left off', () => {
     const { home, cwd, leftOff } = setUp();
     writeSession(home, ['speed up the export', assistant('1. Stream it, or 2. cache it?'), '1'], { cwd });
     expect(leftOff()).toMatch(
-      /speed up the export\n.*"1" was the user’s reply to: 1\. Stream it[\s\S]*may be unfinished/,
+      /may be unfinished\.\n.*speed up the export\n.*"1" was the user’s reply to: 1\. Stream it/,
     );
   });
 
@@ -141,7 +141,7 @@ describe('where we left off', () => {
     expect(leftOff()).toMatch(/Last request: ship the gift cards[\s\S]*not read yet/);
   });
 
-  test('is one line once the work is committed, unless its branch is still checked out', () => {
+  test('is one line once the work is committed, which says whether the trunk has it', () => {
     const { home, cwd, context, leftOff } = setUp();
     const commit = (subject) => bash(`git commit -m "${subject}"`, `[gifts 1a2b3c4] ${subject}`);
     for (const [number, request] of ['model the gift cards', 'let customers redeem gift cards'].entries()) {
@@ -159,23 +159,35 @@ describe('where we left off', () => {
     expect(context()).not.toMatch(/^- /m);
     home.git(cwd, 'switch', '-qc', 'gifts');
     home.git(cwd, 'commit', '--allow-empty', '-qm', 'Gift cards, stage 1');
-    expect(context()).toMatch(
-      /- Request: let customers.*- Committed: Gift cards, stage 1.*Other recent sessions.*model the gift/s,
+    expect(leftOff()).toContain('→ Gift cards, stage 1. Not yet in main.\n');
+    expect(context()).not.toMatch(/^- /m);
+  });
+
+  test.for([
+    ['a short pause', 10, 'It is now --csv.', 3],
+    ['a break', 90, 'It is now --csv.', 1],
+    ['a break, where the agent asked something', 90, 'It is now --csv. Should the old flag stay?', 3],
+    ['a break, where something was left open', 90, 'It is now --csv. The help text still needs the new name.', 4],
+  ])('tells answered work after %s', ([, minutes, answer, lineCount]) => {
+    const { home, cwd, leftOff } = setUp();
+    const first = ['export the orders as CSV', edit(`${cwd}/a.ts`), assistant('Orders are now streamed to a file.')];
+    const time = Date.now() - minutes * 60_000;
+    writeSession(home, [...first, 'rename the flag', edit(`${cwd}/b.ts`), assistant(answer)], { cwd, time });
+    const lines = leftOff().trim().split('\n\n')[0].split('\n');
+    expect(lines).toHaveLength(lineCount);
+    expect(lines.join(' ').replaceAll(' - ', ' ')).toContain(
+      `It was about: export the orders as CSV → Orders are now streamed to a file. Last request: rename the flag → ${answer} Files edited: b.ts, a.ts (not in this checkout)`,
     );
   });
 
-  test('tells finished work on the trunk by its last turn, and names files that are all gone as such once', () => {
-    const { home, cwd, leftOff } = setUp();
-    const first = ['export the orders as CSV', edit(`${cwd}/a.ts`), assistant('Orders are now streamed to a file.')];
-    writeSession(home, [...first, 'rename the flag', edit(`${cwd}/b.ts`), assistant('It is now --csv.')], {
-      cwd,
-      gitBranch: 'main',
-    });
-    expect(leftOff().trim().split('\n').slice(0, 3)).toEqual([
-      expect.stringMatching(/It was about: export the orders as CSV → Orders are now streamed to a file\.$/),
-      '- Last request: rename the flag → It is now --csv.',
-      '- Files edited: b.ts, a.ts (not in this checkout)',
-    ]);
+  test('is followed by the session before it only while that has to-dos open', () => {
+    const { home, cwd, context, work } = setUp();
+    const records = ['port the cart to Redis', todos(['Copy the carts', 'completed'], ['Drop the table', 'pending'])];
+    writeSession(home, records, { cwd, gitBranch: 'main', time: day(1) });
+    work('bump the version', { time: day(2) });
+    expect(context()).toMatch(/## Other recent sessions\n- .*port the cart to Redis \(next: Drop the table\)\n/);
+    work('rewrite the footer', { time: day(3) });
+    expect(context()).not.toContain('Other recent sessions');
   });
 
   test('keeps a first request that was steered before it got a reply', () => {
@@ -187,9 +199,7 @@ describe('where we left off', () => {
       assistant('Done.'),
     ];
     writeSession(home, records, { cwd });
-    expect(leftOff()).toContain(
-      'It was about: export the orders as CSV.\n- Last request: with semicolons between fields',
-    );
+    expect(leftOff()).toContain('It was about: export the orders as CSV. Last request: with semicolons between fields');
   });
 
   test('names the next five to-dos of a long list, and twelve to the session that takes it over', () => {
@@ -279,7 +289,6 @@ test('sections come in order, with a sketch and ten lessons, and without what th
     'Facts and decisions',
     'Lessons',
     'This project',
-    'Other recent sessions',
   ]);
   expect(text).toContain('## This project\n- Commands that work: `pnpm test`\n\n');
   expect(countIn(text, ') lesson ')).toBe(10);

@@ -28,13 +28,13 @@ function setUp() {
 test('context --from gives that session’s goal, decisions, dead ends and open work, and not the latest’s', () => {
   const { home, cwd } = setUp();
   const text = home.ok(['context', '--from', 'aaa'], { cwd });
+  expect(text).toContain('so the work may be unfinished');
   expect(text.split('\n').filter((line) => line.startsWith('- '))).toEqual([
     '- First request: Speed up the price list. We decided to keep the cache in the process.',
     '- Decided: We decided to keep the cache in the process.',
     '- Dead end: I tried an LRU of rows, but it lost the order of the tiers.',
     '- Last request: expire it when a tier changes',
     '- Answer before that: The price list is now cached as a whole.',
-    '- The record ends before a final answer, so the work may be unfinished.',
     '- Open to-do: Test the expiry',
     '- Files edited: prices.js (now missing)',
     '- Last error: `npm test` gave: Error: expiry is not a function',

@@ -27,7 +27,12 @@ export function describeInBrief(
   const result =
     readWrittenSummary(app.db, session, retiredWords) ??
     [pullRequests[0]?.title, main?.subject].find((name) => name && name !== subject && namesSubject(name)) ??
-    chooseResults(exchanges, RESULT_WIDTH, 1)[0];
+    chooseResults(listTelling(exchanges), RESULT_WIDTH, 1)[0];
   const text = [subject && quote(subject, 70), result && quote(result, 110)].filter(Boolean).join(' → ');
   return text && `It was about: ${text}${/[.!?。！？…]$/.test(text) ? '' : '.'}`;
+}
+
+/** Without an edit to go by, a later answer is as likely to be about a side question as about the first request. */
+export function listTelling(exchanges: Exchange[]): Exchange[] {
+  return exchanges.some(({ edits, reply }) => edits.length > 0 && reply) ? exchanges : exchanges.slice(0, 1);
 }

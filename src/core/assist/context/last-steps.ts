@@ -10,7 +10,6 @@ import { quote } from '../quote.ts';
 import type { Line } from './budget.ts';
 import type { ResolvedRequest } from './resolved-request.ts';
 
-const FILES_NAMED = 8;
 const AGENT_PLAN = /[/\\]\.\w+[/\\]plans[/\\]/;
 const MISSING = ' (now missing)';
 /**
@@ -19,7 +18,12 @@ const MISSING = ' (now missing)';
  */
 const WRITE_SLACK = 5000;
 
-export function describeFiles({ project }: ResolvedRequest, session: StoredSession, steps: Step[]): Line[] {
+export function describeFiles(
+  { project }: ResolvedRequest,
+  session: StoredSession,
+  steps: Step[],
+  most: number,
+): Line[] {
   const toName = (file: string): string => toProjectPath(file, [project?.root, session.cwd]);
   const edited = [
     ...new Set(steps.flatMap(({ kind, failed, target }) => (kind === 'edit' && !failed ? target : [])).reverse()),
@@ -27,7 +31,7 @@ export function describeFiles({ project }: ResolvedRequest, session: StoredSessi
   const inside = edited.filter((file) => !isOutsideProject(toName(file)));
   const files = inside.length > 0 ? inside : edited.filter((file) => !AGENT_PLAN.test(file));
   if (files.length === 0) return [];
-  const changes = files.slice(0, FILES_NAMED).map((file) => describeChange(session, file));
+  const changes = files.slice(0, most).map((file) => describeChange(session, file));
   const isAllGone = changes.length > 1 && changes.every((change) => change === MISSING);
   const names = changes.map((change, at) => quote(toName(files[at] ?? ''), 40, 0.7) + (isAllGone ? '' : change));
   const more = files.length > names.length ? ` and ${files.length - names.length} more` : '';

@@ -1,3 +1,4 @@
+import { HOUR } from '../../base/time.ts';
 import type { StoredSession, Todo } from '../../store/history/history.ts';
 import { readSteps, type Step } from '../../store/history/steps.ts';
 import { listOpenTodos } from '../account/decisions.ts';
@@ -7,7 +8,7 @@ import { describeRequest, listRequests, namesSubject } from '../account/goal.ts'
 import { isTrunk, type Landing } from '../account/landing.ts';
 import { quote } from '../quote.ts';
 import type { Line } from './budget.ts';
-import { type Choice, isOnTopicBranch } from './choose-session.ts';
+import type { Choice } from './choose-session.ts';
 import { describeDeadEnds } from './dead-ends.ts';
 import { describeInBrief } from './in-brief.ts';
 import { describeFiles, describeLastError } from './last-steps.ts';
@@ -16,6 +17,7 @@ import {
   condense,
   describeDecisions,
   describeEnd,
+  describeFate,
   describeLanding,
   describeOpen,
   describeOrigin,
@@ -27,7 +29,14 @@ import {
 import type { Work } from './work.ts';
 
 const LAST_STEPS = 400;
-const BRIEF_ANSWER_WIDTH = 260;
+/** People who come back after this long to work that left nothing open mostly turn to something else. */
+const BREAK = HOUR;
+/** The columns of the last request and its answer, and the number of files named. */
+const SIZES = {
+  fresh: { request: 240, answer: 280, files: 8 },
+  settled: { request: 110, answer: 130, files: 3 },
+};
+const CUT_OFF = 'Its record ends in the middle of a turn, so the work may be unfinished.';
 
 /** What is known of the chosen session. */
 interface Account {
@@ -91,15 +100,10 @@ function readAccount({ app, retiredWords, repository }: ResolvedRequest, work: W
 
 /** Work that has landed, was committed to its end, or lies on a branch that the person has left. */
 function tellAsDone(resolved: ResolvedRequest, account: Account, heading: string): [string, ...Line[]] {
-  const { work, session, exchanges, deliveries, landing, todos, isOver } = account;
-  const fate = describeLanding(landing, deliveries, isOver);
+  const { session, exchanges, deliveries, landing, todos, isOver } = account;
+  const about = describeInBrief(resolved, session, exchanges, deliveries);
   const open = isOver ? [] : describeOpen(session, todos, exchanges, 'brief');
-  if (!isOver && isOnTopicBranch(resolved, session)) {
-    const results = describeResults(resolved, session, exchanges, deliveries, true);
-    return [heading, ...describeRequests(resolved, work, exchanges, true), ...results, ...fate, ...open];
-  }
-  const end = isOver ? fate[0]?.text.slice(2) : quote(deliveries.pullRequests.at(-1)?.url ?? '', 50);
-  return [[heading, describeInBrief(resolved, session, exchanges, deliveries), end].filter(Boolean).join(' '), ...open];
+  return [joinSentences(heading, about, describeFate(landing, deliveries, isOver)), ...open];
 }
 
 /** Work whose last request was answered, and whose changes may still lie here. */
@@ -107,48 +111,57 @@ function tellAsAnswered(resolved: ResolvedRequest, account: Account, heading: st
   const { work, session, exchanges, deliveries, steps, landing } = account;
   const requests = work.requests.length > 0 ? listRequests(exchanges) : [];
   const last = requests.at(-1);
-  const answer = quote(
-    condense(work.turns.findLast(({ role }) => role === 'assistant')?.text ?? '', BRIEF_ANSWER_WIDTH),
-    150,
-    0.45,
-  );
-  const turn = last ? `Last request: ${quote(describeRequest(last, 240), 70, 0.3)} →` : 'Last answer:';
+  const answer = work.turns.findLast(({ role }) => role === 'assistant')?.text ?? '';
+  // An error of an earlier turn has been dealt with, in one way or another.
+  const lastSteps = steps.filter(({ time }) => time > (exchanges.at(-2)?.endedAt ?? 0));
+  const loose = [...describeOpen(session, [], exchanges, 'brief'), ...describeLastError(lastSteps, true)];
+  const isSettled = loose.length === 0 && !asksSomething(answer) && isAfterBreak(resolved, session);
+  const size = SIZES[isSettled ? 'settled' : 'fresh'];
+  const gist = quote(condense(answer, size.answer, !isSettled), size.answer / 2, 0.45);
+  const turn = `${last ? `Last request: ${quote(describeRequest(last, size.request), 70, 0.3)} →` : 'Last answer:'} ${gist}`;
   // The last turn may hold the first request too, where the person steered the agent as it worked.
   const earlier = exchanges.map((exchange) => (exchange === exchanges.at(-1) ? { ...exchange, reply: '' } : exchange));
-  const isDelivered = isOnTopicBranch(resolved, session) || deliveries.pullRequests.length > 0;
-  return [
-    requests.length > 1 ? `${heading} ${describeInBrief(resolved, session, earlier, deliveries)}` : heading,
-    ...describeDecisions(exchanges, false),
-    { text: `- ${turn} ${answer}`, why: 'the last turn', rank: 1 },
-    ...(isDelivered ? describeLanding(landing, deliveries, false) : []),
-    ...describeOpen(session, [], exchanges, 'brief'),
-    ...describeFiles(resolved, session, steps),
-    // An error of an earlier turn has been dealt with, in one way or another.
-    ...describeLastError(
-      steps.filter(({ time }) => time > (exchanges.at(-2)?.endedAt ?? 0)),
-      true,
-    ),
-  ];
+  const about = requests.length > 1 ? describeInBrief(resolved, session, earlier, deliveries) : '';
+  const opening = joinSentences(heading, about, describeFate(landing, deliveries, false));
+  const decisions = describeDecisions(exchanges, false);
+  const files = describeFiles(resolved, session, steps, size.files);
+  if (isSettled) return [joinSentences(opening, turn, files[0]?.text.slice(2)), ...decisions];
+  return [opening, ...decisions, { text: `- ${turn}`, why: 'the last turn', rank: 1 }, ...files, ...loose];
 }
 
 /** Work that is unfinished, or that this session is known to go on with. */
 function tellInFull(resolved: ResolvedRequest, account: Account, heading: string): [string, ...Line[]] {
   const { work, session, exchanges, deliveries, steps, landing, todos, isOver } = account;
   const { from } = resolved;
-  const requests = describeRequests(resolved, work, exchanges, false);
+  const requests = describeRequests(resolved, work, exchanges);
+  const isOwn = isTakenUp(resolved, session);
+  const isCutOff = !isOver && !endsInAnswer(work, steps);
+  const about = !isOwn && requests.length > 1 ? describeInBrief(resolved, session, exchanges, deliveries) : '';
+  const untold = deliveries.commits.filter(({ subject }) => !about.includes(subject));
   return [
-    heading,
-    ...requests.slice(0, -1),
-    ...describeResults(resolved, session, exchanges, deliveries, false),
+    joinSentences(heading, about, isCutOff ? CUT_OFF : ''),
+    ...(isOwn ? [...requests.slice(0, -1), ...describeResults(resolved, session, exchanges, deliveries)] : []),
     ...describeDecisions(exchanges, from !== undefined),
     ...(from ? describeDeadEnds(resolved, session, exchanges) : []),
     ...requests.slice(-1),
-    ...describeEnd(resolved, work, exchanges, steps, isOver),
-    ...describeLanding(landing, deliveries, isOver),
-    ...(isOver ? [] : describeOpen(session, todos, exchanges, isTakenUp(resolved, session) ? 'all' : 'next')),
-    ...describeFiles(resolved, session, steps),
+    ...describeEnd(resolved, work, exchanges, steps),
+    ...describeLanding(landing, { ...deliveries, commits: untold }, isOver),
+    ...(isOver ? [] : describeOpen(session, todos, exchanges, isOwn ? 'all' : 'next')),
+    ...describeFiles(resolved, session, steps, SIZES.fresh.files),
     ...(isOver ? [] : describeLastError(steps, endsInAnswer(work, steps))),
   ];
+}
+
+function joinSentences(...sentences: (string | undefined)[]): string {
+  return sentences.filter(Boolean).join(' ');
+}
+
+function asksSomething(answer: string): boolean {
+  return /[?？]/.test(answer.slice(-200));
+}
+
+function isAfterBreak({ app }: ResolvedRequest, { endedAt }: StoredSession): boolean {
+  return app.env.now() - Date.parse(endedAt) > BREAK;
 }
 
 function asksForMore(exchanges: Exchange[], { commits }: Deliveries): boolean {

@@ -4,14 +4,13 @@ import { DAY, toLocalDay } from '../../base/time.ts';
 import type { StoredSession } from '../../store/history/history.ts';
 import { strikeRetiredWords } from '../../store/memories/corrected.ts';
 import { hashContent } from '../../store/memories/rows.ts';
-import { hasReason } from '../account/decisions.ts';
+import { hasReason, listOpenTodos } from '../account/decisions.ts';
 import { readDeliveries } from '../account/deliveries.ts';
-import { readEdits } from '../account/exchanges.ts';
+import { listEditedFiles, readEdits, readExchanges } from '../account/exchanges.ts';
 import { isTrunk } from '../account/landing.ts';
 import { readSummaryPart } from '../account/summary.ts';
 import { quote } from '../quote.ts';
 import type { Line, Section } from './budget.ts';
-import { isOnTopicBranch } from './choose-session.ts';
 import type { ResolvedRequest } from './resolved-request.ts';
 import { nameSession } from './session-lines.ts';
 import type { Work } from './work.ts';
@@ -49,31 +48,20 @@ export function listBranches(resolved: ResolvedRequest, surroundings: Surroundin
   return { name: 'branches', heading: 'Other branches in flight', share: 0.1, lines };
 }
 
-/** One more session of the branch that is checked out, if it ran beside or after the chosen one, or led up to it. */
+/** One more session of this branch, if it has to-dos open. Finished work is recalled when a prompt takes it up. */
 export function listEarlier(resolved: ResolvedRequest, surroundings: Surroundings): Section {
-  const { workOf, chosen } = surroundings;
+  const { app, checkout, repository } = resolved;
+  const { workOf } = surroundings;
+  const section: Section = { name: 'recent', heading: 'Other recent sessions', share: 0.1, lines: [] };
   const other = listOfSameBranch(resolved, surroundings).find((session) => workOf(session).weight !== 'trivial');
-  const lines =
-    other && chosen && belongsBeside(resolved, other, chosen)
-      ? [
-          {
-            text: describeBriefly(resolved, workOf(other), isOnTopicBranch(resolved, other)),
-            session: other.session,
-            why: 'a recent session on this branch',
-          },
-        ]
-      : [];
-  return { name: 'recent', heading: 'Other recent sessions', share: 0.1, lines };
-}
-
-function belongsBeside(resolved: ResolvedRequest, other: StoredSession, chosen: StoredSession): boolean {
-  const { app, checkout } = resolved;
-  if (checkout?.branch && other.branch && checkout.branch !== other.branch) return false;
-  if (other.endedAt > chosen.startedAt) return true;
-  // On the trunk, a commit closes a piece of work.
-  if (!isOnTopicBranch(resolved, other) && readDeliveries(app.db, other).commits.length > 0) return false;
-  const files = new Set(readEdits(app.db, chosen).map(({ path }) => path));
-  return readEdits(app.db, other).some(({ path }) => files.has(path));
+  if (!other?.todos.some(({ status }) => status !== 'completed')) return section;
+  if (checkout?.branch && other.branch && checkout.branch !== other.branch) return section;
+  const [exchanges, deliveries] = [readExchanges(app.db, other), readDeliveries(app.db, other)];
+  const [next] = listOpenTodos(other.todos, exchanges, deliveries);
+  const landing = next && repository?.findLanding({ session: other, files: listEditedFiles(exchanges), ...deliveries });
+  if (!next || (landing && 'commit' in landing)) return section;
+  const text = `${describeBriefly(resolved, workOf(other))} (next: ${quote(next.content, 30)})`;
+  return { ...section, lines: [{ text, session: other.session, why: 'it left to-dos open on this branch' }] };
 }
 
 export function listRecentDecisions(resolved: ResolvedRequest, surroundings: Surroundings): Line[] {
@@ -111,10 +99,8 @@ function listOfSameBranch({ checkout }: ResolvedRequest, surroundings: Surroundi
   return listRecent(surroundings).filter(({ branch }) => !branch || !wanted || branch === wanted);
 }
 
-function describeBriefly(resolved: ResolvedRequest, { session, requests }: Work, withOutcome = false): string {
+function describeBriefly(resolved: ResolvedRequest, { session, requests }: Work): string {
   // A session that opened with "hi" has a title that says nothing.
   const title = (session.title && namesTask(session.title) ? session.title : requests[0]?.text) ?? session.title ?? '';
-  const [outcome] = withOutcome ? readSummaryPart(session.summary, 'outcome') : [];
-  const say = (text: string, tokens: number): string => quote(strikeRetiredWords(text, resolved.retiredWords), tokens);
-  return `- ${nameSession(resolved, session)} ${say(title, 35)}${outcome ? ` → ${say(outcome, 55)}` : ''}`;
+  return `- ${nameSession(resolved, session)} ${quote(strikeRetiredWords(title, resolved.retiredWords), 35)}`;
 }

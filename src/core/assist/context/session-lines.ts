@@ -17,6 +17,7 @@ import { readWrittenSummary } from '../account/summary.ts';
 import { quote } from '../quote.ts';
 import type { Line } from './budget.ts';
 import { isDatedAhead, isHere } from './choose-session.ts';
+import { listTelling } from './in-brief.ts';
 import type { ResolvedRequest } from './resolved-request.ts';
 import type { Work } from './work.ts';
 
@@ -70,26 +71,18 @@ export function describeOrigin(resolved: ResolvedRequest, { session, requests }:
 }
 
 /** The first request and the last. A hand-over gets those between them too. */
-export function describeRequests(
-  { budget, from }: ResolvedRequest,
-  { requests }: Work,
-  exchanges: Exchange[],
-  isBrief: boolean,
-): Line[] {
+export function describeRequests({ budget, from }: ResolvedRequest, { requests }: Work, exchanges: Exchange[]): Line[] {
   const all = requests.length > 0 ? listRequests(exchanges) : [];
   const first = all.slice(0, 3).find(({ text }) => namesSubject(text)) ?? all[0];
   const shown = [
-    ...new Set([
-      ...(first ? [first] : []),
-      ...(isBrief ? [] : all.slice(first ? all.indexOf(first) : 0).slice(from ? -5 : -1)),
-    ]),
+    ...new Set([...(first ? [first] : []), ...all.slice(first ? all.indexOf(first) : 0).slice(from ? -5 : -1)]),
   ];
   return shown.map((request, index) => {
-    const isLast = index === shown.length - 1 && !isBrief;
-    const label = isLast ? 'Last request' : isBrief ? 'Request' : index === 0 ? 'First request' : 'Then';
+    const isLast = index === shown.length - 1;
+    const label = isLast ? 'Last request' : index === 0 ? 'First request' : 'Then';
     const tokens = isLast || (from && index === 0) ? Math.max(budget / 12, 30) : 70;
     const text = isLast && request.origin !== 'plan' ? request.text : describeRequest(request, 4 * tokens);
-    const rank = index === shown.length - 1 ? 1 : index === 0 ? 4 : 7;
+    const rank = isLast ? 1 : index === 0 ? 4 : 7;
     return { text: `- ${label}: ${quote(text, tokens, 0.3)}`, why: 'the user typed it', rank };
   });
 }
@@ -99,29 +92,17 @@ export function describeResults(
   session: StoredSession,
   exchanges: Exchange[],
   { commits }: Deliveries,
-  isBrief: boolean,
 ): Line[] {
   const written = readWrittenSummary(app.db, session, retiredWords);
   if (written) return [{ text: `- Summary: ${quote(written, 200)}`, why: 'the writer’s summary', rank: 3 }];
   // The last answer has a line of its own.
-  const told = isBrief
-    ? exchanges
-    : exchanges.slice(
-        0,
-        Math.max(
-          exchanges.findLastIndex(({ reply }) => reply),
-          0,
-        ),
-      );
+  const lastAnswered = exchanges.findLastIndex(({ reply }) => reply);
+  const told = exchanges.slice(0, Math.max(lastAnswered, 0));
   const isMainWorkLast =
-    !isBrief &&
-    !from &&
-    told.every(({ edits }) => edits.length === 0) &&
-    exchanges.some(({ edits }) => edits.length > 0);
+    !from && told.every(({ edits }) => edits.length === 0) && exchanges.some(({ edits }) => edits.length > 0);
   // Where a session only asked about changes and then committed them, its answers tell how things stood before.
   const isOvertaken = !from && commits.length > 0 && exchanges.every(({ edits }) => edits.length === 0);
-  // Without an edit to go by, a later answer is as likely to be about a side question.
-  const telling = from || told.some(({ edits }) => edits.length > 0) ? told : told.slice(0, 1);
+  const telling = from ? told : listTelling(told);
   return chooseResults(isMainWorkLast || isOvertaken ? [] : telling, 340, from ? 3 : 1).map((result) => ({
     text: `- Result: ${quote(result, 130)}`,
     why: 'from the turn in which most was done',
@@ -141,13 +122,7 @@ export function endsInAnswer({ turns }: Work, steps: Step[]): boolean {
   return last?.role === 'assistant' && (steps.findLast(({ subagent }) => !subagent)?.time ?? 0) <= last.time;
 }
 
-export function describeEnd(
-  { budget }: ResolvedRequest,
-  work: Work,
-  exchanges: Exchange[],
-  steps: Step[],
-  isOver: boolean,
-): Line[] {
+export function describeEnd({ budget }: ResolvedRequest, work: Work, exchanges: Exchange[], steps: Step[]): Line[] {
   const { turns } = work;
   const lines: Line[] = [];
   // A bare "1" or "yes" means something only beside the question that it answers.
@@ -165,8 +140,7 @@ export function describeEnd(
   }
   const answer = turns.findLast(({ role }) => role === 'assistant');
   const { plan, reply: afterPlan } = exchanges.at(-1) ?? {};
-  const isPlanNext = plan !== undefined && !afterPlan;
-  if (isPlanNext) {
+  if (plan !== undefined && !afterPlan) {
     lines.push({
       text: `- Plan, not carried out to its end: ${quote(describePlan(plan, 300), 100)}`,
       why: 'the user approved it',
@@ -183,10 +157,6 @@ export function describeEnd(
   const recap = turns.at(-1)?.role === 'summary' ? turns.at(-1) : undefined;
   if (recap)
     lines.push({ text: `- Recap: ${quote(pickRecap(recap.text), 130, 0.3)}`, why: 'the agent’s own summary', rank: 6 });
-  if (!isFinished && !isOver && !isPlanNext) {
-    const text = '- The record ends before a final answer, so the work may be unfinished.';
-    lines.push({ text, why: 'no answer follows the last request or action', rank: 2 });
-  }
   return lines;
 }
 
@@ -196,28 +166,35 @@ function isSmallTalk(remark: string): boolean {
 }
 
 /** A long answer's gist and its last sentence, which is where it asks how to go on. */
-export function condense(answer: string, width = ANSWER_WIDTH): string {
+export function condense(answer: string, width = ANSWER_WIDTH, withEnd = true): string {
   const gist = measureWidth(answer) > width && takeGist(answer, width);
-  if (!gist) return answer;
+  if (!gist || !withEnd) return gist || answer;
   const last = listStatements(answer.slice(-1000)).at(-1);
   return last && !gist.includes(last.text.slice(0, 30)) ? `${gist} … ${last.text}` : gist;
 }
 
-export function describeLanding(landing: Landing, { commits, pullRequests }: Deliveries, isOver: boolean): Line[] {
+/** Where the work has got to: the trunk, a pull request, or commits that the trunk lacks. */
+export function describeFate(landing: Landing, { commits, pullRequests }: Deliveries, isOver: boolean): string {
   const addresses = pullRequests.slice(-2).map(({ url }) => quote(url, 50));
   if (isOver && 'commit' in landing) {
     const how = landing.state === 'merged' ? 'merged into' : 'committed on';
-    const text = `- This work has landed: ${how} ${quote(landing.trunk, 20)} (${[landing.commit, toLocalDay(landing.time), ...addresses].join(', ')}).`;
-    return [{ text, why: 'git says so', rank: 1 }];
+    return `This work has landed: ${how} ${quote(landing.trunk, 20)} (${[landing.commit, toLocalDay(landing.time), ...addresses].join(', ')}).`;
   }
+  const parts = [
+    landing.state === 'open' && commits.length > 0 && `Not yet in ${quote(landing.trunk, 20)}.`,
+    addresses.length > 0 && `Pull request: ${addresses.join(', ')}`,
+  ];
+  return parts.filter(Boolean).join(' ');
+}
+
+export function describeLanding(landing: Landing, deliveries: Deliveries, isOver: boolean): Line[] {
+  const fate = describeFate(landing, deliveries, isOver);
+  if (isOver) return [{ text: `- ${fate}`, why: 'git says so', rank: 1 }];
+  const { commits } = deliveries;
   const subjects = commits.slice(-COMMITS_NAMED).map(({ subject }) => quote(subject, 35));
   const earlier = commits.length > subjects.length ? ` (and ${commits.length - subjects.length} before)` : '';
-  const parts = [
-    subjects.length > 0 && `Committed: ${subjects.join('; ')}${earlier}.`,
-    addresses.length > 0 && `Pull request: ${addresses.join(', ')}`,
-    landing.state === 'open' && subjects.length > 0 && `Not yet in ${quote(landing.trunk, 20)}.`,
-  ].filter(Boolean);
-  return parts.length > 0 ? [{ text: `- ${parts.join(' ')}`, why: 'the session’s commands', rank: 4 }] : [];
+  const text = [subjects.length > 0 && `Committed: ${subjects.join('; ')}${earlier}.`, fate].filter(Boolean).join(' ');
+  return text ? [{ text: `- ${text}`, why: 'the session’s commands', rank: 4 }] : [];
 }
 
 export function describeOpen(

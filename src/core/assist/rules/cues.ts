@@ -69,6 +69,9 @@ const FORGET = either(
 /** It holds for this task alone. */
 const PASSING =
   /\b(?:for now|this time|just this once|for (?:this|the) (?:task|session|moment)|today|for later|in a (?:minute|moment|bit))\b|暂时|这次|这一次|本次|这回|今天(?!起|开始)|先不|等下|待会/;
+/** It tells how things stand at this moment, as "the build is still red" does. */
+const STATUS =
+  /\b(?:is|are|was|were|\w+'s) still\b|\bstill (?:fail|broke|not\b|\w+n't)|(?:还是|仍然|依然)(?:不行|失败|报错|没过)/;
 const QUESTION = /\?\s*$|^(?:why|what|how|is|does|为什么|为啥|怎么)\b|[吗呢][。!]?$|是不是|要不要/;
 const POLITE_ORDER = /\b(?:can|could|would) you\b|(?:好|行|可以)吗|能不能/;
 
@@ -90,6 +93,10 @@ export function findCue(rest: string): Cue | undefined {
 
 export function isPassing(folded: string): boolean {
   return PASSING.test(folded);
+}
+
+export function isStatus(folded: string): boolean {
+  return STATUS.test(folded);
 }
 
 /** Whether the words ask something, other than politely for what they say. */

@@ -2,7 +2,7 @@
 import { type Claim, readClaim } from '../../base/text/claims/claim.ts';
 import { chooseRivals, compareClaims, isNumber } from '../../base/text/claims/compare.ts';
 import type { Segmenter } from '../../base/text/segmenter.ts';
-import { isPassing, restrains } from './cues.ts';
+import { isPassing, isStatus, restrains } from './cues.ts';
 import { chooseCandidates, measureRecurrence, UNRELATED } from './features.ts';
 import type { Prompt, Remark } from './remarks.ts';
 import { type Scores, scoreRemark } from './score.ts';
@@ -147,7 +147,11 @@ function canSeed(remark: ScoredRemark): boolean {
   if (remark.isExplicit) return true;
   const folded = foldSpan(remark.text);
   const isStatable =
-    !remark.isDoubtful && remark.terms.length > 1 && !isPassing(folded) && !folded.includes('[redacted]');
+    !remark.isDoubtful &&
+    remark.terms.length > 1 &&
+    !isPassing(folded) &&
+    !isStatus(folded) &&
+    !folded.includes('[redacted]');
   return isStatable && rateSeed(remark) >= SEED_FROM && !asksForForbidden(remark, folded);
 }
 
