@@ -1,4 +1,4 @@
-// Bundles aml into dist/. Start-up is the hot path, so the program is one CommonJS file with a V8 code cache,
+// Bundles aml into dist/. Start-up is the hot path, so a program is one CommonJS file with a V8 code cache,
 // and each heavy library is a file of its own that is read only by the commands that use it.
 import {
   chmodSync,
@@ -54,6 +54,17 @@ const keepNativeOut = {
   setup: ({ onResolve }) => onResolve({ filter: NATIVE }, () => ({ external: true })),
 };
 
+/** V8 parses a JSON file several times as fast as the same data written as code. */
+const copyWeights = {
+  name: 'copy-weights',
+  setup({ onLoad }) {
+    onLoad({ filter: /weights.\w+\.json$/ }, ({ path }) => ({
+      contents: JSON.stringify(JSON.parse(readFileSync(path, 'utf8'))),
+      loader: 'copy',
+    }));
+  },
+};
+
 const libraries = new Map();
 
 const splitLibraries = {
@@ -87,6 +98,16 @@ const trimCommander = {
     onResolve({ filter: /^node:child_process$/ }, ({ importer }) =>
       /node_modules.commander/.test(importer) ? { path: join(root, 'scripts', 'switched-off.mjs') } : undefined,
     );
+  },
+};
+
+/** A program takes the longer to load the more code it has, run or not, so hooks get one without the other commands. */
+const keepHookAlone = {
+  name: 'keep-hook-alone',
+  setup({ onLoad }) {
+    onLoad({ filter: /cli.command-table\.ts$/ }, () => ({
+      contents: "export const COMMANDS = { Hooks: { hook: () => import('./commands/hook.ts') } };",
+    }));
   },
 };
 
@@ -128,19 +149,24 @@ const workers = sources.filter((file) => file.endsWith('.worker.ts'));
 
 rmSync(dist, { recursive: true, force: true });
 mkdirSync(dist);
-await build({
-  ...commonJs,
-  entryPoints: {
+const buildPrograms = (entryPoints, ...plugins) =>
+  build({
+    ...commonJs,
+    entryPoints,
+    outdir: dist,
+    outExtension: { '.js': '.cjs' },
+    // Names stay, for readable stacks.
+    minifyWhitespace: true,
+    lineLimit: 500,
+    plugins: [...plugins, bridgeTui, trimCommander, keepNativeOut, splitLibraries],
+  });
+await Promise.all([
+  buildPrograms({
     main: 'src/cli/main.ts',
     ...Object.fromEntries(workers.map((file) => [basename(file, '.ts'), join(root, 'src', file)])),
-  },
-  outdir: dist,
-  outExtension: { '.js': '.cjs' },
-  // Names stay, for readable stacks.
-  minifyWhitespace: true,
-  lineLimit: 500,
-  plugins: [bridgeTui, trimCommander, keepNativeOut, splitLibraries],
-});
+  }),
+  buildPrograms({ hook: 'src/cli/main.ts' }, keepHookAlone),
+]);
 await Promise.all([
   buildTui(),
   ...[...libraries].map(([name, library]) =>
@@ -148,14 +174,14 @@ await Promise.all([
       ...commonJs,
       stdin: { contents: `module.exports = require(${JSON.stringify(library)});`, resolveDir: root },
       outfile: join(dist, `${name}.cjs`),
-      plugins: [keepNativeOut],
+      plugins: [keepNativeOut, copyWeights],
     }),
   ),
 ]);
 // esbuild leaves patterns unescaped, and one such character would make V8 decode the whole program to UTF-16 at each start.
-const main = join(dist, 'main.cjs');
 const toEscape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-writeFileSync(main, readFileSync(main, 'utf8').replaceAll(/[\u0080-\uffff]/g, toEscape));
+for (const program of ['main.cjs', 'hook.cjs'].map((name) => join(dist, name)))
+  writeFileSync(program, readFileSync(program, 'utf8').replaceAll(/[\u0080-\uffff]/g, toEscape));
 copyFileSync(join(root, 'scripts', 'launcher.cjs'), join(dist, 'aml.cjs'));
 chmodSync(join(dist, 'aml.cjs'), 0o755);
 writeCodeCache(join(dist, 'aml.cjs'));

@@ -7,11 +7,15 @@ import { join } from 'node:path';
 
 const RUNS = [
   [['demo']],
-  [['store', 'Warm the cache 缓存']],
+  [['store', 'Warm the cache before a test 缓存', '-c', 'user_pref']],
   [['search', 'why did the export fail last week 导出']],
+  [['context']],
   [['hook', 'claude', 'SessionStart'], { source: 'startup' }],
   [['hook', 'claude', 'PreToolUse'], { tool_input: { file_path: 'export.py' } }],
-  [['hook', 'claude', 'UserPromptSubmit'], { prompt: 'How is the cache warmed?' }],
+  [
+    ['hook', 'claude', 'UserPromptSubmit'],
+    { session_id: 'next', prompt: 'Fix the export’s last row, and the cache 导出缓存' },
+  ],
 ];
 
 /** An earlier session, without which the hooks would return before most of their code. */

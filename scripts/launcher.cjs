@@ -4,8 +4,9 @@
 const { existsSync, readFileSync, renameSync, writeFileSync } = require('node:fs');
 const { Script } = require('node:vm');
 
-const filename = `${__dirname}/main.cjs`;
-const cache = `${__dirname}/main-${process.version}-${process.platform}-${process.arch}.cache`;
+const program = process.argv[2] === 'hook' ? 'hook' : 'main';
+const filename = `${__dirname}/${program}.cjs`;
+const cache = `${__dirname}/${program}-${process.version}-${process.platform}-${process.arch}.cache`;
 const source = module.constructor.wrap(readFileSync(filename, 'latin1'));
 const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
 const script = new Script(source, { filename, cachedData });
@@ -21,6 +22,6 @@ exports.saveCache = () => {
     // aml runs without a cache too.
   }
 };
-// Under another Node than the build's, the first session's start leaves a cache for the hooks that follow.
-if (!cachedData && process.argv.includes('SessionStart')) process.on('exit', exports.saveCache);
+// Under another Node than the build's, the first command, and the first session's start, leave a cache for later runs.
+if (!cachedData && (program === 'main' || process.argv.includes('SessionStart'))) process.on('exit', exports.saveCache);
 script.runInThisContext()({}, require, { exports: {} }, filename, __dirname);

@@ -31,7 +31,7 @@ export async function importWithFiles(files, modules) {
       format: 'esm',
       banner: { js: "const require = (await import('node:module')).createRequire(import.meta.url);" },
       plugins: [{ name: 'replace', setup: ({ onLoad }) => onLoad({ filter: /\.json$/ }, replace) }],
-      external: ['@node-rs/jieba', 'better-sqlite3'],
+      external: ['@node-rs/jieba', 'better-sqlite3', 'fastembed'],
     });
     return await import(pathToFileURL(outfile));
   } finally {

@@ -47,8 +47,9 @@ test('a newer Node runs this build with the SQLite that needs no compiler, and k
 
   symlinkSync(join(NEWER, '..', 'better-sqlite3'), home.resolve('aml/node_modules/better-sqlite3-13'));
   expect(aml('hook', 'claude', 'SessionStart').stdout).toContain('迁移安排在周五');
-  expect(readdirSync(home.resolve('aml/dist')).filter((name) => name.endsWith('.cache'))).toHaveLength(2);
   expect(aml('search', '迁移').stdout).toContain('迁移安排在周五');
+  const caches = readdirSync(home.resolve('aml/dist')).filter((name) => name.endsWith('.cache'));
+  expect(caches.map((name) => name.split('-')[0]).sort()).toEqual(['hook', 'hook', 'main', 'main']);
   expect(aml('demo').stdout).toContain('数据库迁移安排在周五晚上');
 });
 

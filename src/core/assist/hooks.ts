@@ -14,6 +14,7 @@ import {
   readLiveSession,
   type SessionName,
   saveLiveSession,
+  toMemoryKey,
 } from '../store/history/live-sessions.ts';
 import { selectSessions } from '../store/history/sessions.ts';
 import { recordUse } from '../store/memories/usage.ts';
@@ -23,7 +24,6 @@ import { dropSilenced } from '../store/told/silence.ts';
 import { recordTold, type ToldEvent } from '../store/told/told.ts';
 import { STARTS } from './context/resolved-request.ts';
 import { wrapInTag } from './quote.ts';
-import { recallForPrompt, toMemoryKey } from './recall/recall.ts';
 import { listWrittenIds } from './team/written.ts';
 
 export interface HookCall {
@@ -139,7 +139,8 @@ async function answerPrompt(app: App, call: HookCall, name: SessionName): Promis
   if (promptField && !prompt) return undefined;
   const project = findProject(app, folder) ?? null;
   const had = [...told, ...listWrittenIds(app, { agent: name.agent, folder, project }).map(toMemoryKey)];
-  // Only this hook loads the classifier.
+  // Only this hook loads the classifier and the ranker.
+  const { recallForPrompt } = await import('./recall/recall.ts');
   const { heedPrompt } = await import('./rules/heed-prompt.ts');
   const heeded = heedPrompt(app, {
     prompt,

@@ -12,7 +12,7 @@ const SUPERSEDED_DROP = 2;
 const JUST_BELOW = 0.01;
 const HITS_COMPARED = 20;
 const WORDS_OF_A_CHOICE = 25;
-const NAMES_TOOL = new RegExp(`\\b(?:${RIVAL_NAMES})\\b`, 'i');
+const TOOLS = new Set(RIVAL_NAMES.split('|'));
 
 /** A superseded memory is never a hit, but the message that it was learnt from can be: it goes below the successor. */
 export function demoteSuperseded({ db }: App, candidates: Candidate[]): void {
@@ -38,7 +38,7 @@ export function demoteAbandoned(app: App, sorted: Candidate[]): void {
     const { id } = candidate;
     const isStatement = (facts.voice(id) === VOICE.user || kind === 'memory') && facts.length(id) <= WORDS_OF_A_CHOICE;
     const text = isStatement ? candidate.text : undefined;
-    return text && NAMES_TOOL.test(text) ? { candidate, text, time: facts.time(id), project: facts.project(id) } : [];
+    return text && namesTool(text) ? { candidate, text, time: facts.time(id), project: facts.project(id) } : [];
   });
   if (choices.length < 2) return;
   const claims = choices.map((choice) => ({ ...choice, claim: readClaim(choice.text, app.segmenter) }));
@@ -53,6 +53,12 @@ export function demoteAbandoned(app: App, sorted: Candidate[]): void {
     );
     if (successor && successor.candidate.score <= old.candidate.score) demote(old.candidate, successor.candidate);
   }
+}
+
+function namesTool(text: string): boolean {
+  const folded = text.toLowerCase();
+  // A name may have a hyphen in it, or be joined to another word by one.
+  return [...folded.split(/[^\w-]+/), ...folded.split(/\W+/)].some((word) => TOOLS.has(word));
 }
 
 function demote(old: Candidate, successor: Candidate | undefined): void {

@@ -228,3 +228,11 @@ test('a purged rule is not learnt again from its other evidence, and no rule cit
   home.ok(['consolidate']);
   expect(listAll(home)).toEqual([]);
 });
+
+test('a report of how things stand is never a rule’s wording, however often it comes back', () => {
+  const home = createHome();
+  const reports = ['tests are still failing, run just check', 'the tests are still failing run just check'];
+  sayDaily(home, [...reports, ...reports, ...reports, ...reports]);
+  home.ok(['consolidate']);
+  expect([...listTexts(home), ...listTexts(home, 'pending')].join('\n')).not.toContain('still');
+});

@@ -45,7 +45,7 @@ export function hasReason(decision: string): boolean {
 }
 
 export function isDecision(sentence: string): boolean {
-  return !/[?？:：]$/.test(sentence) && (DECIDED.test(sentence) || (CHOICE.test(sentence) && hasReason(sentence)));
+  return !/[?？:：]$/.test(sentence) && (DECIDED.test(sentence) || (hasReason(sentence) && CHOICE.test(sentence)));
 }
 
 function listOwnDecisions({ text, origin, reaction }: Prompt): string[] {

@@ -79,8 +79,9 @@ export function weighEvidence(clues: Clue[], text: string): Evidence {
   for (const passage of splitPassages(text)) {
     const plain = normalize(passage);
     const tokens = plain.match(WORD_OR_CJK_RUN) ?? [];
-    const terms = new Set(tokens.flatMap((token) => (isCjkRun(token) ? [] : splitWord(token))));
-    const sequence = tokens.map(toTerm).join(' ');
+    const parts = tokens.map((token) => (isCjkRun(token) ? [token] : splitWord(token)));
+    const terms = new Set(parts.flat());
+    const sequence = parts.map(([term = '']) => term).join(' ');
     const has = ({ term, isPair }: Clue): boolean =>
       isPair ? sequence.includes(term) : term.length > 1 && (isCjkRun(term) ? plain.includes(term) : terms.has(term));
     const shared = clues.filter(has);

@@ -31,8 +31,6 @@ const PRACTICES: Practice[] = WORD_MODEL.practices;
 const SHARPNESS = 1.2;
 const SHARPNESS_OF_BOTH = 0.65;
 
-let rows: Map<string, string> | undefined;
-
 /** `meaningLogits` are those of the span's vector. */
 export function classify(words: string[], meaningLogits?: Float32Array): Reading {
   const fromWords = scoreWords(words);
@@ -52,14 +50,28 @@ export function classify(words: string[], meaningLogits?: Float32Array): Reading
   };
 }
 
-/** A row of the table is a gram, a tab, and then pairs of a class's number and its weight in tenths. */
 function scoreWords(words: string[]): Float32Array {
-  rows ??= new Map(WORD_MODEL.grams.map((row) => row.split('\t') as [string, string]));
   const logits = Float32Array.from(WORD_MODEL.bias);
   const value = weighGram(words) / 10;
   for (const gram of toGrams(words)) {
-    const pairs = rows.get(gram)?.split(' ') ?? [];
+    const pairs = findWeights(gram);
     for (let at = 0; at < pairs.length; at += 2) (logits[Number(pairs[at])] as number) += value * Number(pairs[at + 1]);
   }
   return logits;
+}
+
+/**
+ * A row of the table is a gram, a tab, and then pairs of a class's number and its weight in tenths.
+ * The rows are sorted, and a hook looks up too few of them to pay for a map.
+ */
+function findWeights(gram: string): string[] {
+  const { grams } = WORD_MODEL;
+  const key = `${gram}\t`;
+  let [low, high] = [0, grams.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((grams[middle] as string) < key) low = middle + 1;
+    else high = middle;
+  }
+  return grams[low]?.startsWith(key) ? (grams[low] as string).slice(key.length).split(' ') : [];
 }

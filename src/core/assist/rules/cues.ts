@@ -10,7 +10,7 @@ import { RIVAL_NAMES } from '../../base/text/claims/rivals.ts';
  */
 export type Cue = 'standing' | 'emphatic' | 'noted' | 'retraction' | 'forget';
 
-const either = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'), 'i');
+const either = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'));
 const TOOL = `(?:${RIVAL_NAMES})`;
 
 /** Words that only ask to remember. They are left out of the rule. */

@@ -1,9 +1,10 @@
 import { estimateTokens } from '../../base/text/token-budget.ts';
 import type { App } from '../../store/app.ts';
+import { toMemoryKey } from '../../store/history/live-sessions.ts';
 import type { Memory } from '../../store/memories/memory.ts';
 import type { Project } from '../../store/projects/projects.ts';
 import { quoteMemory, wrapInTag } from '../quote.ts';
-import { PROMPT_TOKENS, toMemoryKey } from '../recall/recall.ts';
+import { PROMPT_TOKENS } from '../recall/recall.ts';
 import { looksLasting, readTypedRemarks, toRequestKey, writeRequest } from './ask-agent.ts';
 import { findRulesForPrompt } from './on-prompt.ts';
 

@@ -22,6 +22,8 @@ const OCCASIONS: Record<string, RegExp> = {
   ticket: /\b(?:issues?|tickets?)\b|工单/,
 };
 const MOST_COMPARED = 200;
+/** A rule that does not name its occasion has to be classified, so that is done for the best supported alone. */
+const MOST_CLASSIFIED = 25;
 const MOST_GIVEN = 3;
 const PRACTICE_FROM = 0.4;
 const SAME_FROM = 0.75;
@@ -49,9 +51,10 @@ export function findRulesForPrompt(
     return rules;
   };
   const read = ({ content }: Memory): Remark[] => splitWording(content).map((part) => readText(part, app.segmenter));
-  const bears = (rule: Memory): boolean =>
+  const bears = (rule: Memory, rank: number): boolean =>
     listOccasions(rule.content).some((occasion) => named.includes(occasion)) ||
-    read(rule).some(({ practice, ofPractice }) => ofPractice >= PRACTICE_FROM && named.includes(practice.occasion));
+    (rank < MOST_CLASSIFIED &&
+      read(rule).some(({ practice, ofPractice }) => ofPractice >= PRACTICE_FROM && named.includes(practice.occasion)));
   const corrected = named.length > 0 ? listCorrectedIds(app.db, project) : [];
   const untold = named.length > 0 ? listRules().filter(({ id }) => !isTold(id) && !corrected.includes(id)) : [];
   const comparer = new Comparer(remarks);

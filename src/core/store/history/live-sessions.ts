@@ -56,3 +56,8 @@ export function mayBeRunning({ db, env }: App, { agent, session, endedAt }: Sess
   const sql = 'SELECT closed_at FROM live_sessions WHERE external_id = ? AND agent = ?';
   return (db.value<number | null>(sql, session, agent) ?? 0) < lastActive;
 }
+
+/** How a session's `told` names a memory. */
+export function toMemoryKey(id: number): string {
+  return `memory:${id}`;
+}
