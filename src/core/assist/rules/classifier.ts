@@ -31,6 +31,8 @@ const PRACTICES: Practice[] = WORD_MODEL.practices;
 const SHARPNESS = 1.2;
 const SHARPNESS_OF_BOTH = 0.65;
 
+const weightsByGram = new Map<string, number[]>();
+
 /** `meaningLogits` are those of the span's vector. */
 export function classify(words: string[], meaningLogits?: Float32Array): Reading {
   const fromWords = scoreWords(words);
@@ -55,16 +57,19 @@ function scoreWords(words: string[]): Float32Array {
   const value = weighGram(words) / 10;
   for (const gram of toGrams(words)) {
     const pairs = findWeights(gram);
-    for (let at = 0; at < pairs.length; at += 2) (logits[Number(pairs[at])] as number) += value * Number(pairs[at + 1]);
+    for (let at = 0; at < pairs.length; at += 2)
+      (logits[pairs[at] as number] as number) += value * (pairs[at + 1] as number);
   }
   return logits;
 }
 
 /**
  * A row of the table is a gram, a tab, and then pairs of a class's number and its weight in tenths.
- * The rows are sorted, and a hook looks up too few of them to pay for a map.
+ * The rows are sorted, and a hook looks up too few of them to pay for parsing them all.
  */
-function findWeights(gram: string): string[] {
+function findWeights(gram: string): number[] {
+  const known = weightsByGram.get(gram);
+  if (known) return known;
   const { grams } = WORD_MODEL;
   const key = `${gram}\t`;
   let [low, high] = [0, grams.length];
@@ -73,5 +78,8 @@ function findWeights(gram: string): string[] {
     if ((grams[middle] as string) < key) low = middle + 1;
     else high = middle;
   }
-  return grams[low]?.startsWith(key) ? (grams[low] as string).slice(key.length).split(' ') : [];
+  if (!grams[low]?.startsWith(key)) return [];
+  const pairs = (grams[low] as string).slice(key.length).split(' ').map(Number);
+  weightsByGram.set(gram, pairs);
+  return pairs;
 }
