@@ -102,7 +102,7 @@ export function chooseSession(
 }
 
 /** Being on the trunk says nothing of what one is at, since people go back to it between tasks. */
-export function isOnTopicBranch({ checkout }: ResolvedRequest, { branch }: StoredSession): boolean {
+function isOnTopicBranch({ checkout }: ResolvedRequest, { branch }: StoredSession): boolean {
   return branch !== null && branch === checkout?.branch && !isTrunk(checkout, branch);
 }
 
