@@ -1,7 +1,7 @@
 // Keeps a store, vault and sync repository as this version writes them, for every later version to open.
 // Run it once for each release that changes a format: node scripts/freeze-formats.mjs NAME
 import { execFileSync } from 'node:child_process';
-import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
@@ -10,9 +10,10 @@ const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const fixture = join(ROOT, 'test', 'promises', 'fixtures', process.argv[2]);
 // The store records where it read and wrote, so the place is a neutral one.
 const home = '/tmp/aml-fixture';
-const env = { HOME: home, PATH: '/usr/bin:/bin', TZ: 'UTC' };
+const env = { HOME: home, PATH: `${home}/bin:/usr/bin:/bin`, TZ: 'UTC' };
 const run = (program, ...args) => execFileSync(program, args, { cwd: home, env, encoding: 'utf8' });
-const aml = (...args) => run(process.execPath, join(ROOT, 'dist', 'aml.cjs'), ...args);
+const AML = join(ROOT, 'dist', 'aml.cjs');
+const aml = (...args) => run(process.execPath, AML, ...args);
 
 function write(path, content) {
   mkdirSync(dirname(join(home, path)), { recursive: true });
@@ -37,6 +38,9 @@ function writeHistory() {
 mkdirSync(fixture);
 mkdirSync(home);
 try {
+  // With aml on the PATH, what agents are told names no folder of this checkout.
+  mkdirSync(join(home, 'bin'));
+  symlinkSync(AML, join(home, 'bin', 'aml'));
   writeHistory();
   aml('ingest');
   aml('store', '用户偏好使用 Docker 部署', '-c', 'user_pref', '-t', '部署,docker', '--pin');
@@ -49,13 +53,15 @@ try {
   aml('purge', '--memory', '7', '--yes');
   aml('consolidate');
   aml('update', '2', '--content', '用户偏好使用 Docker Compose 部署');
+  const input = JSON.stringify({ session_id: 's2', cwd: '/code/shop', source: 'startup' });
+  execFileSync(process.execPath, [AML, 'hook', 'claude', 'SessionStart'], { cwd: home, env, input });
   run('git', 'init', '-q', '--bare', 'remote.git');
   aml('config', 'set', 'sync.history', 'true');
   aml('sync', join(home, 'remote.git'));
   aml('vault', 'vault');
   aml('backup', 'aml.db');
 
-  const answers = ['list --state all', 'inbox', 'show s1'].map((line) => [
+  const answers = ['list --state all', 'inbox', 'show s1', 'told'].map((line) => [
     line,
     JSON.parse(aml(...line.split(' '), '--json')),
   ]);
