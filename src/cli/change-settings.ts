@@ -66,7 +66,7 @@ export function changeSettings(cli: Cli, name: string, direction: Direction, opt
 }
 
 function nameEntry(entry: SettingsEntry): string {
-  if (entry.type === 'hooks') return 'aml’s hooks';
+  if (entry.type === 'hooks' || entry.type === 'toml-hooks') return 'aml’s hooks';
   if (entry.type === 'text') return 'aml’s code';
   return /^mcp/.test(entry.at[0] ?? '') ? 'aml’s MCP server' : entry.at.join('.');
 }
@@ -74,6 +74,7 @@ function nameEntry(entry: SettingsEntry): string {
 function showEntries({ entries }: FileChange): string[] {
   const lines = entries.flatMap((entry) => {
     if (entry.type === 'text') return [];
+    if (entry.type === 'toml-hooks') return entry.tables.map((table) => `hooks: ${JSON.stringify(table)}`);
     const values = entry.type === 'hooks' ? entry.groups : { [entry.at.join('.')]: entry.value };
     return Object.entries(values).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
   });

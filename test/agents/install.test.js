@@ -126,3 +126,42 @@ test('an unknown agent gets a suggestion', () => {
     stderr: expect.stringContaining('claude'),
   });
 });
+
+test('Kimi Code’s hooks join the user’s own, and bring the context with the prompt after a start', () => {
+  const home = createHome('测试 用户');
+  const before = '# mine\n[[hooks]]\nevent = "Stop" # ding\ncommand = "notify-send done"\n\n[models.a]\nmodel = "x"\n';
+  const file = home.write('.kimi-code/config.toml', before);
+  home.ok(['store', 'prices are in cents', '--pin']);
+  home.ok(['install', 'kimi'], { env: { AML_HOME: home.resolve('elsewhere') } });
+  home.ok(['install', 'kimi']);
+  expect(home.ok(['install', 'kimi'])).toContain('already set up');
+  const { hooks } = parseToml(read(file));
+  expect(hooks).toHaveLength(6);
+  const call = (event, more) => {
+    const input = JSON.stringify({ hook_event_name: event, session_id: 's1', cwd: home.path, ...more });
+    const { command } = hooks.findLast((hook) => hook.event === event);
+    return execFileSync('sh', ['-c', command], { env: home.env, input, encoding: 'utf8' });
+  };
+  const ask = () => call('UserPromptSubmit', { prompt: [{ type: 'text', text: 'go on' }] });
+  for (const [event, more] of [['SessionStart', { source: 'startup' }], ['PostCompact']]) {
+    expect(call(event, more)).toBe('');
+    expect([JSON.parse(ask()).message, ask()]).toEqual([expect.stringContaining('in cents'), '']);
+  }
+  home.ok(['uninstall', 'kimi']);
+  expect([read(file), readdirSync(home.resolve('.kimi-code')).includes('aml-starts')]).toEqual([before, false]);
+});
+
+test.for([
+  ['pi', '.pi/agent/extensions/aml.js'],
+  ['kilo', '.config/kilo/plugins/aml.js'],
+])('%s’s plugin is removed again, and one of the user’s with its name is left alone', ([agent, path]) => {
+  const home = createHome();
+  home.ok(['install', agent]);
+  expect(read(home.resolve(path))).toContain('bridge.js');
+  home.ok(['uninstall', agent]);
+  expect(existsSync(home.resolve(path))).toBe(false);
+  const file = home.write(path, 'export default () => {};');
+  expect(home.run(['install', agent])).toMatchObject({ status: 1, stderr: expect.stringContaining('did not write') });
+  home.ok(['uninstall', agent]);
+  expect(read(file)).toBe('export default () => {};');
+});

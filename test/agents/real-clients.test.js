@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { countIn, listCopies, startInTerminal } from '../helpers/agents.js';
+import { checkBridge } from '../helpers/bridged.js';
 import { assistant, bash, tool, writeSession } from '../helpers/claude.js';
 import { addClients, addQwen, besideMock, CODEX_CONFIG, runClient, toText } from '../helpers/clients.js';
 import { createHome } from '../helpers/home.js';
@@ -226,8 +227,17 @@ test('opencode gets the context and the tools, and its work is where we left off
   ])
     expect(sent).toContain(part);
   expect(home.search('价格').map(({ type }) => type)).toEqual(['memory']);
-  home.ok(['install', 'opencode']);
-  expect(run(['opencode', 'mcp', 'list']).stdout).toMatch(/aml.*connected/);
+});
+
+test('opencode’s plugin gives the context once and calls the hooks', (context) => {
+  const home = createHome('测试 用户');
+  addClients(context, home);
+  const calls = (filePath, command) => [
+    ['write', { filePath, content: 'x' }],
+    ['bash', { command, description: 'Run it' }],
+  ];
+  const { requests } = checkBridge(home, home.repository('shop'), 'opencode', { ask: ['run'], calls });
+  expect(requests.at(-1)).toContain('aml_search_memory');
 });
 
 test('a rule typed in Claude Code reaches Qwen Code, wrapped or installed, whose own work is read', async (context) => {

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { countIn, listCopies } from '../helpers/agents.js';
+import { checkBridge } from '../helpers/bridged.js';
 import { bash, writeSession } from '../helpers/claude.js';
 import { addClients, addNewerClient, besideMock, runClient, toText, URL } from '../helpers/clients.js';
 import { createHome } from '../helpers/home.js';
@@ -84,13 +85,29 @@ const CLIENTS = {
   },
 };
 
-test.for(Object.entries(CLIENTS))('%s is wrapped, read, installed and resumed', ([name, client], context) => {
+function setUp(context, name) {
+  const client = CLIENTS[name];
   const home = createHome('测试 用户');
   addClients(context, home);
   addNewerClient(context, home, name, join(TOOLS, 'more-clients', 'node_modules', client.program));
   Object.assign(home.env, client.env);
   for (const [file, value] of Object.entries(client.files ?? {})) home.write(file, JSON.stringify(value));
-  const cwd = home.repository('shop');
+  return { home, cwd: home.repository('shop') };
+}
+
+test.for(['kilo', 'pi', 'kimi'])(
+  'the bridge for %s gives the context once, calls the hooks, and is removed',
+  (name, context) => {
+    const { home, cwd } = setUp(context, name);
+    const { ask, calls } = CLIENTS[name];
+    checkBridge(home, cwd, name, { ask, calls: name === 'kimi' ? undefined : calls });
+    home.ok(['uninstall', name]);
+    expect(runClient(home, [name, ...ask, PROMPT], { cwd }).sent).not.toContain('aml-context');
+  },
+);
+
+test.for(Object.entries(CLIENTS))('%s is wrapped, read, installed and resumed', ([name, client], context) => {
+  const { home, cwd } = setUp(context, name);
   home.ok(['store', PIN, '--pin'], { cwd });
   if (client.first) runClient(home, [name, ...client.first]);
 
@@ -174,4 +191,22 @@ test('an interactive Gemini CLI asks only once whether to trust the folder of it
     await say('/quit');
     await terminal.sees(/exit 0/);
   }
+});
+
+test('Aider is wrapped and read', (context) => {
+  const home = createHome();
+  addClients(context, home);
+  addNewerClient(context, home, 'aider', join(TOOLS, 'aider', 'bin', 'aider'));
+  const cwd = home.repository('shop');
+  home.ok(['store', PIN, '--pin'], { cwd });
+  const flags = ['--model', 'openai/mock', '--openai-api-base', `${URL}/v1`, '--yes-always', '--no-auto-commits'];
+  const quiet = ['--no-check-update', '--no-analytics', '--no-show-model-warnings', '--no-show-release-notes'];
+  const { sent } = runClient(home, ['aml', 'wrap', 'aider', ...flags, ...quiet, '--message', PROMPT], {
+    cwd,
+    env: { OPENAI_API_KEY: 'dummy', LITELLM_LOCAL_MODEL_COST_MAP: 'True' },
+    replies: [{ text: 'export.py\n```\nprint(1)\n```\n' }],
+    takesAll: true,
+  });
+  expect(sent).toContain(PIN);
+  expect(home.ok(['context'], { cwd })).toMatch(/Last request: write the order export.*Files edited: export\.py/s);
 });

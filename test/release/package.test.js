@@ -19,7 +19,7 @@ test('the package holds only what it needs, and runs elsewhere with none but its
     execFileSync('npm', ['pack', '--json', '--no-update-notifier'], { cwd: source, env: home.env }),
   );
   const needed =
-    /^(dist\/[^/]+|completions\/.+|integrations\/hermes\/(\w+\.py|plugin\.yaml)|README.*|LICENSE|package\.json)$/;
+    /^(dist\/[^/]+|completions\/.+|integrations\/(.+\.js|hermes\/(\w+\.py|plugin\.yaml))|README.*|LICENSE|package\.json)$/;
   expect(files.map(({ path }) => path).filter((path) => !needed.test(path))).toEqual([]);
 
   execFileSync('tar', ['-xzf', join(source, filename), '-C', home.path]);

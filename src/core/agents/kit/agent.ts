@@ -97,6 +97,8 @@ export type SettingsEntry = { file: string } & (
   /** Groups by event, under `hooks`, beside the user's own. */
   | { type: 'hooks'; groups: Record<string, JsonObject[]> }
   | { type: 'toml'; at: string[]; value: JsonObject }
+  /** `[[hooks]]` tables, beside the user's own. */
+  | { type: 'toml-hooks'; tables: JsonObject[]; isOwn(hook: JsonObject): boolean }
   | { type: 'yaml'; at: [section: string, key: string]; value: string }
   /** Any other file. Both get its text, empty if there is none, and give the new text; an empty one deletes it. */
   | { type: 'text'; add(text: string): string; remove(text: string): string }

@@ -38,6 +38,15 @@ function listStoreFlags({ paths }: Installation): string[] {
   return paths.isDefaultDb ? [] : ['--db', paths.db];
 }
 
+function listHomeFlags({ env, paths }: Installation): string[] {
+  return env.variables.AML_HOME ? ['--home', paths.home] : [];
+}
+
+/** The words of `aml hook AGENT`, for a caller that adds the event. */
+export function listHookWords(installation: Installation, agent: string): string[] {
+  return [...installation.env.self, ...listStoreFlags(installation), 'hook', agent, ...listHomeFlags(installation)];
+}
+
 /** With `args`, no shell is involved. */
 export interface HookCommand {
   command: string;
@@ -51,9 +60,9 @@ export function toHookCommand(
   event: string,
   flags: string[] = [],
 ): HookCommand {
-  const { env, paths } = installation;
+  const { env } = installation;
   const [node, script] = env.self;
-  const home = env.variables.AML_HOME ? ['--home', paths.home] : [];
+  const home = listHomeFlags(installation);
   const args = [script, ...listStoreFlags(installation), 'hook', name, event, ...home, ...flags];
   if (env.platform !== 'win32') return { command: toShellLine([node, ...args], env.platform) };
   return takesHookArgs ? { command: node, args } : { command: toPowerShellLine([node, ...args]) };

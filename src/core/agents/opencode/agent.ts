@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { folderFromVariable } from '../../base/environment.ts';
 import { asObject, type JsonObject, parseObject } from '../../base/json.ts';
 import type { Agent } from '../kit/agent.ts';
+import { BRIDGED, toPluginEntry } from '../kit/bridge.ts';
 import { type McpServer, toMcpServer } from '../kit/self.ts';
 import { createReader } from './reader.ts';
 
@@ -16,12 +17,15 @@ export const kilo = createAgent('kilo', 'Kilo');
 
 function createAgent(name: string, label: string): Agent {
   const variable = `${name.toUpperCase()}_CONFIG_CONTENT`;
+  const reader = createReader(name);
   return {
+    ...BRIDGED,
     name,
     label,
-    reader: createReader(name),
+    reader,
     homeVariable: 'XDG_DATA_HOME',
     instructionFiles: { project: ['AGENTS.md'] },
+    afterInstall: `With any plugin, ${label} waits at its start until it has fetched its own package from npm. Where npm is out of reach, set npm_config_offline=true.`,
     startsSession: ([first = '']) => !SUBCOMMAND.test(first),
     resume: (session) => ['--session', session],
 
@@ -33,13 +37,28 @@ function createAgent(name: string, label: string): Agent {
         instructions: [own.instructions ?? [], join(folder, 'context.md')].flat(),
         ...(mcp && { mcp: { ...asObject(own.mcp), aml: toEntry(mcp) } }),
       };
-      return { args, files: { 'context.md': context }, variables: { [variable]: JSON.stringify(settings) } };
+      return {
+        args,
+        files: { 'context.md': context },
+        variables: { [variable]: JSON.stringify(settings) },
+        covers: 'context',
+      };
     },
 
     listEntries(installation) {
-      const json = join(folderFromVariable(installation.env, 'XDG_CONFIG_HOME', '.config'), name, `${name}.json`);
+      const folder = join(folderFromVariable(installation.env, 'XDG_CONFIG_HOME', '.config'), name);
+      const json = join(folder, `${name}.json`);
       const file = existsSync(`${json}c`) ? `${json}c` : json;
-      return [{ type: 'json', file, at: ['mcp', 'aml'], value: toEntry(toMcpServer(installation)) }];
+      const settings = { database: join(reader.home(installation.env), `${name}.db`) };
+      return [
+        { type: 'json', file, at: ['mcp', 'aml'], value: toEntry(toMcpServer(installation)) },
+        toPluginEntry(installation, {
+          agent: name,
+          bridge: 'opencode',
+          file: join(folder, 'plugins', 'aml.js'),
+          settings,
+        }),
+      ];
     },
   };
 }

@@ -1,11 +1,13 @@
 import { join } from 'node:path';
 import type { Agent } from '../kit/agent.ts';
+import { BRIDGED, toPluginEntry } from '../kit/bridge.ts';
 import { toMcpServer } from '../kit/self.ts';
 import { piHome, piReader } from './reader.ts';
 
 const SUBCOMMAND = /^(auth|config|install|list|mcp|remove|uninstall|update|-v)$/;
 
 export const pi: Agent = {
+  ...BRIDGED,
   name: 'pi',
   label: 'Pi',
   reader: piReader,
@@ -21,11 +23,19 @@ export const pi: Agent = {
   ${mcp ? `pi.registerMcpServer?.('aml', ${JSON.stringify({ ...mcp, exposure: 'direct' })});` : ''}
 };
 `;
-    return { args: ['--extension', join(folder, 'aml.js'), ...args], files: { 'aml.js': extension } };
+    return {
+      args: ['--extension', join(folder, 'aml.js'), ...args],
+      files: { 'aml.js': extension },
+      covers: 'context',
+    };
   },
 
   listEntries(installation) {
     const value = { ...toMcpServer(installation), exposure: 'direct' };
-    return [{ type: 'json', file: join(piHome(installation.env), 'mcp.json'), at: ['mcpServers', 'aml'], value }];
+    const home = piHome(installation.env);
+    return [
+      { type: 'json', file: join(home, 'mcp.json'), at: ['mcpServers', 'aml'], value },
+      toPluginEntry(installation, { agent: 'pi', bridge: 'pi', file: join(home, 'extensions', 'aml.js') }),
+    ];
   },
 };

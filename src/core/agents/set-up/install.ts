@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { removeToml, setTomlTable } from '../../base/config/edit-toml.ts';
+import { removeToml, setTomlItems, setTomlTable } from '../../base/config/edit-toml.ts';
 import { AmlError, describeError } from '../../base/errors.ts';
 import { removeFile } from '../../base/files/remove.ts';
 import { writeAtomically } from '../../base/files/write-atomically.ts';
@@ -90,6 +90,7 @@ function addEntry(text: string, entry: SettingsEntry): string {
   if (entry.type === 'text') return entry.add(text);
   if (entry.type === 'yaml') return setYaml(text, entry.at, entry.value);
   if (entry.type === 'toml') return setTomlTable(text, entry.at, entry.value);
+  if (entry.type === 'toml-hooks') return setTomlItems(text, 'hooks', entry.tables, entry.isOwn);
   const json = text.trim() ? text : '{}\n';
   return entry.type === 'hooks' ? addHooks(json, entry.groups) : setJson(json, entry.at, entry.value);
 }
@@ -99,5 +100,6 @@ function removeEntry(text: string, entry: SettingsEntry): string {
   if (entry.type === 'text') return entry.remove(text);
   if (entry.type === 'yaml') return removeYaml(text, entry.at, entry.value);
   if (entry.type === 'toml') return removeToml(text, entry.at);
+  if (entry.type === 'toml-hooks') return setTomlItems(text, 'hooks', [], entry.isOwn);
   return entry.type === 'hooks' ? removeHooks(text) : removeJson(text, entry.at);
 }

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { parse, stringify, TomlError } from 'smol-toml';
 import { type AST, parseTOML } from 'toml-eslint-parser';
 import { AmlError } from '../errors.ts';
-import { asObject, type JsonObject } from '../json.ts';
+import { asObject, asObjects, type JsonObject } from '../json.ts';
 
 /** A table or a key-value pair, with its full path from the root. */
 interface Entry {
@@ -47,6 +47,27 @@ export function removeToml(text: string, path: string[]): string {
   if (!node) return text;
   // A table can be spread over several places, and each cut moves the places after it.
   return removeToml(node.parent.type === 'TOMLInlineTable' ? cutInline(text, node) : cutLines(text, node), path);
+}
+
+/** Makes `items` the only tables of the array `key` for which `isOwn` holds. New ones go to the end of the text. */
+export function setTomlItems(
+  text: string,
+  key: string,
+  items: JsonObject[],
+  isOwn: (item: JsonObject) => boolean,
+): string {
+  const old = asObjects(readAt(text, [key]));
+  if (isDeepStrictEqual(old.filter(isOwn), items)) return text;
+  const reason = `it has "${key}" in a form that aml cannot edit; write each entry as a [[${key}]] table`;
+  if (old.some(isOwn)) {
+    const tables = listEntries(text).filter(
+      ({ path, node }) => node.type === 'TOMLTable' && isDeepStrictEqual(path, [key]),
+    );
+    const last = tables[old.findLastIndex(isOwn)];
+    if (!last) throw new AmlError(reason);
+    return setTomlItems(cutLines(text, last.node), key, items, isOwn);
+  }
+  return requireValid(appendTable(text, stringify({ [key]: items }).trim()), reason);
 }
 
 function readAt(text: string, path: string[]): unknown {
