@@ -1,5 +1,6 @@
 import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
+import { loadSilenced, setSilenced } from '../../src/core/store/told/silence.ts';
 import { addStub, callHook, lockStore } from '../helpers/agents.js';
 import { assistant, writeSession } from '../helpers/claude.js';
 import { createHome } from '../helpers/home.js';
@@ -81,4 +82,25 @@ test.for([
   home.ok(['purge', ...toFlags(session), '--yes']);
   expect(home.storeFilesWith('Zorblax')).toEqual([]);
   expect(listTold()).toMatchObject([{ projectName: 'blog' }]);
+});
+
+test.for([
+  ['- (2026-03-02) Keep cents.', '- (2026-03-02, the agent in session 3f2a “Prices (again) wrong”) Keep cents.', true],
+  ['- Decided: Keep cents.', '- (2026-03-02, the user in session 3f2a) Keep cents.', true],
+  ['- (2026-03-02) Keep cents.', '- (2026-03-02) Keep euros.', false],
+  [
+    'Session 3f2a (claude, 2026-03-02), last active just now.',
+    'Session 3f2a (claude, 2026-03-02), last active 2 days ago.',
+    true,
+  ],
+  [
+    'Session 3f2a (claude, 2026-03-02), last active just now.',
+    'Session 7c1e (claude, 2026-03-02), last active just now.',
+    false,
+  ],
+])('silencing %s silences %s: %s', ([line, other, expected]) => {
+  const hashes = [];
+  const db = { run: (_, hash) => hashes.push(hash), column: () => hashes };
+  setSilenced(db, line, true);
+  expect(loadSilenced(db)(other)).toBe(expected);
 });

@@ -108,7 +108,7 @@ test('one key corrects, archives or silences a line that an agent was told', asy
   expect(second).toContain('not on Fridays');
   for (const text of [second, home.ok(['context'], { cwd })])
     for (const gone of ['Docker', line]) expect(text).not.toContain(gone);
-  tui.type('d');
+  tui.type('u');
   await tui.sees('may be told this line again');
   expect(start('third')).toContain(line);
 });

@@ -34,7 +34,7 @@ export default function define(command: Command, cli: Cli): void {
       printNote(
         isFiltered
           ? 'Nothing is on record for that. To see all: aml told'
-          : 'Nothing is on record. Agents are told once they run under `aml wrap`, or after `aml install`.',
+          : 'Nothing is on record. Agents are told once they run under `aml wrap`, or after `aml install`; a purge clears the record.',
       );
     });
 }

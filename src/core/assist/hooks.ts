@@ -121,7 +121,11 @@ async function answerStart(app: App, call: HookCall, name: SessionName): Promise
   const given = context?.items.flatMap(({ id, text }) =>
     id === undefined || text.endsWith('…') ? [] : toMemoryKey(id),
   );
-  const told = [...(readLiveSession(app, name)?.told ?? []), ...(given ?? [])];
+  // A compaction loses what the agent was told. The requests to store a rule are kept, since learning reads them.
+  const earlier = (readLiveSession(app, name)?.told ?? []).filter(
+    (key) => start !== 'compact' || key.startsWith('asked:'),
+  );
+  const told = [...earlier, ...(given ?? [])];
   remember(app, name, { nudgedAt: app.env.now(), told });
   if (isCovered(app.env, call, 'context')) return {};
   // `wrap` has already printed these notices.

@@ -119,6 +119,8 @@ export class ToldView implements View {
     const session = told.session === null ? undefined : findSession(shell.app.db, told.session);
     return [
       ...(isToolJson(told.text) ? [] : [bind('d', isSilenced ? say('allow', '恢复') : say('silence', '屏蔽'), toggle)]),
+      // Silencing is not in the journal, where the usual undo would find an unrelated run.
+      ...(isSilenced ? [bind('u', say('undo', '撤销'), toggle)] : []),
       ...(session
         ? [bind('enter right', say('read session', '阅读会话'), () => shell.open(new ReaderView(shell, session)))]
         : []),

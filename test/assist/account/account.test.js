@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { takeGist } from '../../../src/core/assist/account/results.ts';
+import { takeGist } from '../../../src/core/assist/account/gist.ts';
 import { assistant, bash, tool, writeSession } from '../../helpers/claude.js';
 import { createHome } from '../../helpers/home.js';
 

@@ -112,8 +112,11 @@ describe('where we left off', () => {
     const unknown = [start('resume', 'unread'), start('clear', 'no-end-reported')];
     callHook(home, 'SessionEnd', { cwd, session_id: session, reason: 'clear' });
     own.push(start('clear', 'new'));
+    callHook(home, 'SessionEnd', { cwd, session_id: 'empty', reason: 'clear' });
+    const ofEmpty = start('clear', 'newer');
+    expect(ofEmpty).not.toContain('catalogue');
     for (const text of own) expect(text).toContain('Last request: index the catalogue');
-    for (const text of [...own, ...unknown]) expect(text).not.toMatch(/translate|no record/);
+    for (const text of [...own, ...unknown, ofEmpty]) expect(text).not.toMatch(/translate|no record/);
   });
 
   test('leaves out an error that was overcome or a command that was refused', () => {
@@ -154,7 +157,7 @@ describe('where we left off', () => {
       writeSession(home, records, { cwd, gitBranch: 'gifts', time: day(number + 1) });
     }
     expect(leftOff().trim().split('\n')[0]).toMatch(
-      /on main\. It was about: let customers redeem gift cards → Gift cards, stage 1\.$/,
+      /on main\. It was about: let customers redeem gift cards → Gift cards, stage 1\. Its branch is gone[^\n]*$/,
     );
     expect(context()).not.toMatch(/^- /m);
     home.git(cwd, 'switch', '-qc', 'gifts');
@@ -185,7 +188,7 @@ describe('where we left off', () => {
     const records = ['port the cart to Redis', todos(['Copy the carts', 'completed'], ['Drop the table', 'pending'])];
     writeSession(home, records, { cwd, gitBranch: 'main', time: day(1) });
     work('bump the version', { time: day(2) });
-    expect(context()).toMatch(/## Other recent sessions\n- .*port the cart to Redis \(next: Drop the table\)\n/);
+    expect(context()).toMatch(/## Other recent sessions\n- .*port the cart to Redis \(left open: Drop the table\)\n/);
     work('rewrite the footer', { time: day(3) });
     expect(context()).not.toContain('Other recent sessions');
   });

@@ -40,6 +40,11 @@ const MERGES = {
     git('merge', '-q', '--squash', 'gifts'),
     git('commit', '-qm', 'Vouchers'),
   ],
+  'a squash, and a later change to its file': (git, commit) => [
+    git('merge', '-q', '--squash', 'gifts'),
+    git('commit', '-qm', 'Vouchers'),
+    commit('gift.js', 'Polish'),
+  ],
   'a merge, and the branch deleted': (git) => [
     git('merge', '-q', '--no-ff', '--no-edit', 'gifts'),
     git('branch', '-qD', 'gifts'),
@@ -51,7 +56,7 @@ test.for(Object.keys(MERGES))('work that landed by %s is said to have, in place 
   commit('gift.js', SUBJECT);
   git('switch', '-q', 'main');
   expect(context()).toContain('Open to-do: Write the docs');
-  MERGES[way](git);
+  MERGES[way](git, commit);
   expect(context()).toMatch(/add gift cards[\s\S]*This work has landed: merged into main \([\da-f]{7}, /);
   expect(context()).not.toContain('Write the docs');
 });
@@ -79,8 +84,13 @@ test('work on the trunk has landed once its files are committed; without git not
   work('fix the footer', 'main', 'foot*.js', 1);
   commit('footer.js', 'Another file');
   expect(context()).toContain('Write the docs');
+  commit('foot*.js', 'wip: half a footer');
+  expect(context()).toContain('Write the docs');
   commit('foot*.js', 'Fix the footer');
-  expect(context()).toMatch(/fix the footer[\s\S]*has landed: committed on main/);
+  commit('foot*.js', 'Add licence headers');
+  expect(context()).toMatch(
+    /fix the footer[\s\S]*has probably landed: its files were committed on main \(\w{7} “Fix the footer”/,
+  );
   expect(context({ env: { PATH: home.folder('empty') } })).toContain('Open to-do: Write the docs');
 });
 
@@ -92,4 +102,36 @@ test('other branches get a line while they are in flight', () => {
   expect(context()).toMatch(/## Other branches in flight\n- .*branch gifts\) add gift cards\n/);
   git('branch', '-qf', 'main', 'gifts');
   expect(context()).not.toContain('gift');
+});
+
+test('a commit of the same subject on the trunk is not its work, unless it changes the same files', () => {
+  const { git, commit, context } = setUp();
+  commit('gift.js', 'Address review comments');
+  git('switch', '-q', 'main');
+  commit('other.js', 'Address review comments');
+  expect(context()).not.toContain('landed');
+});
+
+test('a deleted branch is said to be gone, or to have landed if its last commit was squashed', () => {
+  const { home, git, commit, work, context } = setUp();
+  commit('gift.js', SUBJECT);
+  const hash = String(git('rev-parse', '--short', 'HEAD')).trim();
+  work('finish the gift cards', 'gifts', 'gift.js', 1, bash('git commit -a', `[gifts ${hash}] ${SUBJECT}`));
+  git('switch', '-q', 'main');
+  git('branch', '-qD', 'gifts');
+  expect(context()).toContain('Its branch is gone from this clone, merged or dropped.\n- Left open: Write the docs');
+  home.write('shop/gift.js', SUBJECT);
+  git('add', '.');
+  git('commit', '-qm', 'Vouchers');
+  expect(context()).toContain('has landed: merged into main');
+});
+
+test('a merge into develop counts, and a reverted one is said to be so', () => {
+  const { git, commit, context } = setUp();
+  commit('gift.js', SUBJECT);
+  git('switch', '-qc', 'develop', 'main');
+  git('merge', '-q', '--no-ff', '-m', 'Take the cards', 'gifts');
+  expect(context()).toContain('has landed: merged into develop');
+  git('revert', '-m', '1', '--no-edit', 'HEAD');
+  expect(context()).toMatch(/was merged into develop \(.*\), and then reverted \(\w{7}\)/);
 });

@@ -3,11 +3,12 @@ import { listOwnLines } from '../../base/text/own-words.ts';
 import type { Todo } from '../../store/history/history.ts';
 import type { Deliveries } from './deliveries.ts';
 import type { Exchange, Prompt } from './exchanges.ts';
+import { isOverruledBy } from './overruled.ts';
 import { listStatements, measureWidth, shortenStatement, splitSentences, toPlainText } from './prose.ts';
 
 const WIDTH = 200;
 const DECIDED =
-  /^(?:we|i)(?:['’]ve| have)? (?:decided|agreed|settled on|chose|opted|went with)\b|^(?:我们|我們|我)?已?(?:决定|決定|敲定)|^(?:decision|决定|決定|決策|决策)[:：].{12}/i;
+  /^(?:we|i)(?:['’]ve| have)? (?:decided|agreed|settled on|chose|opted|went with)\b|^(?:最[后後终終])?(?:我们|我們|我)?已?(?:决定|決定|敲定)|^(?:decision|决定|決定|決策|决策)[:：].{12}/i;
 /** A choice that is a decision only together with its reason or its alternative. */
 const CHOICE =
   /^(?:(?:ok|no|yes|yeah|so),? )?(?:let['’]?s|we(?:['’]ll| will| should)|i) (?:just )?(?:use|used|go with|keep|kept|stick|stay|switch|switched|drop)\b|^(?:我们|我們|我)?(?:就|还是|還是)?(?:改用|采用|採用|选用|選用|保留)/i;
@@ -26,7 +27,8 @@ const LEFT_OPEN =
 
 /** The person's decisions and the agent's, oldest first. */
 export function listDecisions(exchanges: Exchange[]): string[] {
-  const decisions = exchanges.flatMap(({ prompts, plan, reply, edits }) => {
+  const decisions = exchanges.flatMap(({ prompts, plan, reply, edits }, at) => {
+    if (isOverruledBy(exchanges[at + 1])) return [];
     // An answer that changed nothing may well explain somebody else's decisions.
     const written = [edits.length > 0 && reply, plan, ...prompts.map(({ origin, text }) => origin === 'plan' && text)];
     const stated = written.flatMap((text) => (text ? listStatements(text) : []));

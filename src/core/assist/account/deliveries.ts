@@ -33,7 +33,7 @@ const COMMANDS_READ = 200;
 export function readDeliveries(db: Db, { id, cwd }: StoredSession, { since = 0, until }: Reading = {}): Deliveries {
   const commands = db.all<{ target: string; output: string; failed: number | null; time: number }>(
     `SELECT target, output, failed, time FROM actions WHERE session_id = ? AND kind = 'command' AND time BETWEEN ? AND ?
-       AND (target GLOB '*git *commit *' OR target GLOB '*[pm]r create*') ORDER BY id DESC LIMIT ${COMMANDS_READ}`,
+       AND (target GLOB '*git *commit *' OR target GLOB '*git revert *' OR target GLOB '*[pm]r create*') ORDER BY id DESC LIMIT ${COMMANDS_READ}`,
     ...[id, since, until ?? Number.MAX_SAFE_INTEGER],
   );
   const commits = new Map<string, Commit>();
@@ -44,7 +44,11 @@ export function readDeliveries(db: Db, { id, cwd }: StoredSession, { since = 0, 
     const isQuiet =
       printed.length === 0 && failed === 0 && !/nothing (?:added )?to commit|^(?:fatal|error):/m.test(output);
     const made = isQuiet ? listSubjects(target).map((subject) => ({ subject, time })) : printed;
-    for (const commit of made) commits.set(commit.subject, commit);
+    for (const commit of made) {
+      // A commit and its revert add up to nothing.
+      const reverted = /^Revert "(.+)"$/.exec(commit.subject)?.[1];
+      if (!reverted || !commits.delete(reverted)) commits.set(commit.subject, commit);
+    }
     const [url, number] = (/\b(?:gh pr|glab mr) create\b/.test(target) && PULL_REQUEST_URL.exec(output)) || [];
     if (url) pullRequests.set(url, { url, number: Number(number), title: readQuoted(TITLE_FLAG.exec(target)) });
   }

@@ -3,6 +3,8 @@ import type { Db } from '../../store/db/db.ts';
 import type { Reaction, StoredSession } from '../../store/history/history.ts';
 import { isOutsideProject, toProjectPath } from '../../store/history/paths.ts';
 import { strikeRetiredWords } from '../../store/memories/corrected.ts';
+import { takeGist } from './gist.ts';
+import { measureWidth } from './prose.ts';
 
 export interface Prompt {
   text: string;
@@ -32,6 +34,8 @@ export interface Reading {
 /** Of a longer session, so many messages are read from each end. */
 const MESSAGES_AT_EACH_END = 150;
 const EDITS_READ = 2000;
+const SIGN_OFF_WIDTH = 30;
+const GIST_WIDTH = 200;
 
 export function readExchanges(db: Db, session: StoredSession, reading: Reading = {}): Exchange[] {
   const { since = 0, until = Number.MAX_SAFE_INTEGER, retiredWords = [] } = reading;
@@ -41,14 +45,15 @@ export function readExchanges(db: Db, session: StoredSession, reading: Reading =
        AND (phase IS NOT 'narration' OR origin = 'plan') AND (origin IS NOT 'machine' OR :isAutomated) ORDER BY time, id`,
     { session: session.id, since, until, isAutomated: Number(session.automated) },
   );
-  const messages = db.all<Prompt & { role: string; time: number }>(
-    `SELECT role, origin, reaction, time, substr(text, 1, 6000) AS text FROM messages
+  const messages = db.all<Prompt & { id: number; role: string; time: number }>(
+    `SELECT id, role, origin, reaction, time, substr(text, 1, 6000) AS text FROM messages
      WHERE id IN (SELECT value FROM json_each(?)) ORDER BY time, id`,
     JSON.stringify(ids.filter((_, at) => at < MESSAGES_AT_EACH_END || at >= ids.length - MESSAGES_AT_EACH_END)),
   );
   const exchanges: Exchange[] = [];
-  for (const { role, time, origin, reaction, text: stored } of messages) {
-    const text = strikeRetiredWords(stored, retiredWords);
+  for (const { id, role, time, origin, reaction, text: stored } of messages) {
+    const isReply = role !== 'user' && origin !== 'plan';
+    const text = strikeRetiredWords(isReply ? completeReply(db, id, stored) : stored, retiredWords);
     const open = exchanges.at(-1);
     const exchange: Exchange = open && !open.reply ? open : { prompts: [], edits: [], reply: '', endedAt: time };
     if (exchange !== open) exchanges.push(exchange);
@@ -60,6 +65,19 @@ export function readExchanges(db: Db, session: StoredSession, reading: Reading =
   for (const { path, time } of readEdits(db, session, reading))
     (exchanges.find(({ endedAt }) => endedAt >= time) ?? exchanges.at(-1))?.edits.push(path);
   return exchanges;
+}
+
+/** An agent often reports, then commits, and signs off with a word. The report then belongs to its reply. */
+export function completeReply(db: Db, id: number, reply: string): string {
+  if (measureWidth(reply) > SIGN_OFF_WIDTH) return reply;
+  const before = db.get<{ text: string; isNarration: number }>(
+    `SELECT substr(earlier.text, 1, 6000) AS text, earlier.phase IS 'narration' AND earlier.origin IS NULL AS isNarration
+     FROM messages AS reply JOIN messages AS earlier USING (session_id)
+     WHERE reply.id = ? AND earlier.id < reply.id AND earlier.subagent IS NULL
+     ORDER BY earlier.id DESC LIMIT 1`,
+    id,
+  );
+  return before?.isNarration && takeGist(before.text, GIST_WIDTH) ? `${before.text}\n\n${reply}` : reply;
 }
 
 /** The edits inside the project, oldest first. */

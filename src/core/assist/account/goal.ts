@@ -14,6 +14,9 @@ const COURTESY =
 const GENERIC =
   /^\/\S+|https?:\S+|\b(?:a|an|the|this|that|these|it|is|are|in|on|of|to|for|and|or|with|at|me|my|our|we|i|you|do|please|again|all|any|some|new|last|latest|current|local|here|up|take|give|have|get|make|look|review|check|discuss|fix|add|run|commit|commits|push|pull|rebase|merge|branch|main|pr|comments?|changes?|code|repo|tests?|failing|uncommitted|onto|against|what|can|there|thoughts)\b|提交|推送|分支|修改|[當当]前|最新|[這这][個个]|一下|看看|代[码碼]|的/gi;
 
+/** Matches a request to bring a branch up to date, with which a session of other work often opens. */
+const CATCHES_UP = /^rebase\b|\bmerge conflicts?\b|^(?:解[决決].{0,6}[冲衝]突|[变變]基)/i;
+
 /** A prompt as one line: a plan's heading, or the person's own words without what they pasted. */
 export function describeRequest({ text, origin }: Prompt, width: number): string {
   if (origin === 'plan' || PLAN_OPENING.test(text)) return describePlan(text, width);
@@ -64,7 +67,8 @@ export function chooseTitle(
   const plan = first && PLAN_OPENING.test(first.text) ? first.text.replace(PLAN_OPENING, '') : undefined;
   const asked = (plan && namePlan(plan)) || (first ? toHeadline(first) : '');
   if (plan && namePlan(plan)) return shortenStatement(pullRequests[0]?.title ?? asked, TITLE_WIDTH);
-  const isClear = namesSubject(asked) && first?.origin !== 'pasted' && !asked.startsWith('/');
+  const isClear =
+    namesSubject(asked) && first?.origin !== 'pasted' && !asked.startsWith('/') && !CATCHES_UP.test(asked);
   const isWhole = isClear && measureWidth(asked) <= TITLE_WIDTH;
   const approved = exchanges.flatMap((exchange) => (exchange.plan && namePlan(exchange.plan)) || []);
   const named = [pullRequests[0]?.title, isWhole && asked, ...approved, commits[0]?.subject];

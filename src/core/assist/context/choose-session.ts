@@ -4,7 +4,7 @@ import type { App } from '../../store/app.ts';
 import type { StoredSession } from '../../store/history/history.ts';
 import { findJustClosed, mayBeRunning } from '../../store/history/live-sessions.ts';
 import { findSession, selectSessions } from '../../store/history/sessions.ts';
-import { isTrunk } from '../account/landing.ts';
+import { isTrunk } from '../account/repository.ts';
 import type { ResolvedRequest } from './resolved-request.ts';
 import { readWork, type Work } from './work.ts';
 
@@ -82,12 +82,14 @@ export function chooseSession(
   }
   const hasTask = (session: StoredSession): boolean => workOf(session).weight !== 'trivial';
   const closed = start === 'clear' ? findJustClosed(app) : undefined;
-  const cleared = sessions.find(({ session }) => session === closed);
-  if (cleared && hasTask(cleared)) return withOrigin(cleared, 'the session that was just cleared');
+  if (closed) {
+    const cleared = sessions.find(({ session }) => session === closed);
+    return cleared && hasTask(cleared) ? withOrigin(cleared, 'the session that was just cleared') : undefined;
+  }
 
   // With the cleared session unknown, one that still runs may as well be another terminal's.
   const running = start === 'clear' ? sessions.filter((session) => mayBeRunning(app, session)) : [];
-  const free = closed || running.length > 1 ? sessions.filter((session) => !running.includes(session)) : sessions;
+  const free = running.length > 1 ? sessions.filter((session) => !running.includes(session)) : sessions;
   const isInteractive = free.some((session) => session.interactive && hasTask(session));
   const pool = free.filter(({ interactive }) => interactive === isInteractive);
   const newest = pool.find(hasTask);

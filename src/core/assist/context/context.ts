@@ -11,7 +11,7 @@ import { findProject } from '../../store/projects/identify.ts';
 import { findProjectByUid, type Project } from '../../store/projects/projects.ts';
 import { findMovedProjects } from '../../store/relink/relink.ts';
 import { loadSilenced } from '../../store/told/silence.ts';
-import { Repository } from '../account/landing.ts';
+import { Repository } from '../account/repository.ts';
 import { quote, wrapInTag } from '../quote.ts';
 import { listWrittenIds } from '../team/written.ts';
 import { chooseLines, type Line, measure, type Section, type SectionName } from './budget.ts';

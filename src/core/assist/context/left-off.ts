@@ -2,10 +2,12 @@ import { HOUR } from '../../base/time.ts';
 import type { StoredSession, Todo } from '../../store/history/history.ts';
 import { readSteps, type Step } from '../../store/history/steps.ts';
 import { listOpenTodos } from '../account/decisions.ts';
-import { type Deliveries, readDeliveries } from '../account/deliveries.ts';
-import { type Exchange, listEditedFiles, readExchanges } from '../account/exchanges.ts';
+import type { Deliveries } from '../account/deliveries.ts';
+import { type Exchange, type Prompt, readExchanges } from '../account/exchanges.ts';
 import { describeRequest, listRequests, namesSubject } from '../account/goal.ts';
-import { isTrunk, type Landing } from '../account/landing.ts';
+import { findLanding, type Landing, readSessionWork } from '../account/landing.ts';
+import { measureWidth } from '../account/prose.ts';
+import { isTrunk } from '../account/repository.ts';
 import { quote } from '../quote.ts';
 import type { Line } from './budget.ts';
 import type { Choice } from './choose-session.ts';
@@ -36,6 +38,7 @@ const SIZES = {
   fresh: { request: 240, answer: 280, files: 8 },
   settled: { request: 110, answer: 130, files: 3 },
 };
+const PLEASANTRY = 40;
 const CUT_OFF = 'Its record ends in the middle of a turn, so the work may be unfinished.';
 
 /** What is known of the chosen session. */
@@ -59,7 +62,7 @@ interface Account {
 export function describeLeftOff(resolved: ResolvedRequest, choice: Choice): Line[] {
   const account = readAccount(resolved, choice.work);
   const { session, isOver, isWrappedUp, isAtRest } = account;
-  const isBehindUs = isOver || isWrappedUp || hasMovedOn(resolved, account);
+  const isBehindUs = isOver || isWrappedUp || account.landing.state === 'gone' || hasMovedOn(resolved, account);
   const tell = isTakenUp(resolved, session)
     ? tellInFull
     : isBehindUs
@@ -82,10 +85,9 @@ function isTakenUp({ from, session: asking }: ResolvedRequest, { session }: Stor
 function readAccount({ app, retiredWords, repository }: ResolvedRequest, work: Work): Account {
   const { session } = work;
   const exchanges = readExchanges(app.db, session, { retiredWords });
-  const deliveries = readDeliveries(app.db, session);
+  const deliveries = readSessionWork(app.db, session);
   const steps = readSteps(app.db, session.id, { last: LAST_STEPS });
-  const files = listEditedFiles(exchanges);
-  const landing = repository?.findLanding({ session, files, ...deliveries }) ?? { state: 'unknown' };
+  const landing: Landing = repository ? findLanding(repository, deliveries) : { state: 'unknown' };
   const todos = listOpenTodos(session.todos, exchanges, deliveries);
   const isAtRest = todos.length === 0 && endsInAnswer(work, steps);
   // A commit on the trunk in the middle of a session settles only what was done by then.
@@ -111,7 +113,7 @@ function tellAsAnswered(resolved: ResolvedRequest, account: Account, heading: st
   const { work, session, exchanges, deliveries, steps, landing } = account;
   const requests = work.requests.length > 0 ? listRequests(exchanges) : [];
   const last = requests.at(-1);
-  const answer = work.turns.findLast(({ role }) => role === 'assistant')?.text ?? '';
+  const answer = findAnswer(exchanges, last);
   // An error of an earlier turn has been dealt with, in one way or another.
   const lastSteps = steps.filter(({ time }) => time > (exchanges.at(-2)?.endedAt ?? 0));
   const loose = [...describeOpen(session, [], exchanges, 'brief'), ...describeLastError(lastSteps, true)];
@@ -150,6 +152,19 @@ function tellInFull(resolved: ResolvedRequest, account: Account, heading: string
     ...describeFiles(resolved, session, steps, SIZES.fresh.files),
     ...(isOver ? [] : describeLastError(steps, endsInAnswer(work, steps))),
   ];
+}
+
+/** The last reply since a request that says something, unlike the one to "thanks". */
+function findAnswer(exchanges: Exchange[], request: Prompt | undefined): string {
+  const since = exchanges.slice(
+    Math.max(
+      exchanges.findIndex(({ prompts }) => request && prompts.includes(request)),
+      0,
+    ),
+  );
+  const isTelling = ({ reply, edits }: Exchange): boolean =>
+    edits.length > 0 || measureWidth(reply) > PLEASANTRY || asksSomething(reply);
+  return (since.findLast(isTelling) ?? since[0])?.reply || (since.at(-1)?.reply ?? '');
 }
 
 function joinSentences(...sentences: (string | undefined)[]): string {

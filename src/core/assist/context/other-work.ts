@@ -5,9 +5,10 @@ import type { StoredSession } from '../../store/history/history.ts';
 import { strikeRetiredWords } from '../../store/memories/corrected.ts';
 import { hashContent } from '../../store/memories/rows.ts';
 import { hasReason, listOpenTodos } from '../account/decisions.ts';
-import { readDeliveries } from '../account/deliveries.ts';
-import { listEditedFiles, readEdits, readExchanges } from '../account/exchanges.ts';
-import { isTrunk } from '../account/landing.ts';
+import { readExchanges } from '../account/exchanges.ts';
+import { findLanding, readSessionWork } from '../account/landing.ts';
+import { isRevisited } from '../account/overruled.ts';
+import { isTrunk } from '../account/repository.ts';
 import { readSummaryPart } from '../account/summary.ts';
 import { quote } from '../quote.ts';
 import type { Line, Section } from './budget.ts';
@@ -40,8 +41,7 @@ export function listBranches(resolved: ResolvedRequest, surroundings: Surroundin
     if (!branch || branch === chosen?.branch || asked.has(branch) || isTrunk(checkout, branch)) continue;
     if (!repository?.hasBranch(branch) || workOf(session).weight !== 'real') continue;
     asked.add(branch);
-    const files = [...new Set(readEdits(app.db, session).map(({ path }) => path))];
-    if (repository.findLanding({ session, files, ...readDeliveries(app.db, session) }).state !== 'open') continue;
+    if (findLanding(repository, readSessionWork(app.db, session)).state !== 'open') continue;
     const why = 'git shows this branch unmerged';
     lines.push({ text: describeBriefly(resolved, workOf(session)), session: session.session, why });
   }
@@ -56,11 +56,10 @@ export function listEarlier(resolved: ResolvedRequest, surroundings: Surrounding
   const other = listOfSameBranch(resolved, surroundings).find((session) => workOf(session).weight !== 'trivial');
   if (!other?.todos.some(({ status }) => status !== 'completed')) return section;
   if (checkout?.branch && other.branch && checkout.branch !== other.branch) return section;
-  const [exchanges, deliveries] = [readExchanges(app.db, other), readDeliveries(app.db, other)];
-  const [next] = listOpenTodos(other.todos, exchanges, deliveries);
-  const landing = next && repository?.findLanding({ session: other, files: listEditedFiles(exchanges), ...deliveries });
-  if (!next || (landing && 'commit' in landing)) return section;
-  const text = `${describeBriefly(resolved, workOf(other))} (next: ${quote(next.content, 30)})`;
+  const work = readSessionWork(app.db, other);
+  const open = listOpenTodos(other.todos, readExchanges(app.db, other), work).map(({ content }) => content);
+  if (open.length === 0 || (repository && 'commit' in findLanding(repository, work))) return section;
+  const text = `${describeBriefly(resolved, workOf(other))} (left open: ${quote(open.join('; '), 70)})`;
   return { ...section, lines: [{ text, session: other.session, why: 'it left to-dos open on this branch' }] };
 }
 
@@ -71,11 +70,17 @@ export function listRecentDecisions(resolved: ResolvedRequest, surroundings: Sur
       "SELECT 1 FROM memories WHERE content_hash = ? AND +state <> 'pending'",
       hashContent(text),
     ) !== undefined;
-  return listOfSameBranch(resolved, surroundings)
-    .flatMap(({ summary, session, endedAt }) =>
+  const sessions = listOfSameBranch(resolved, surroundings);
+  const joinLater = (at: number): string =>
+    [surroundings.chosen, ...sessions.slice(0, at)].map((later) => later?.summary ?? '').join('\n');
+  return sessions
+    .flatMap(({ summary, session, endedAt }, at) =>
       readSummaryPart(summary, 'decisions')
         .filter((decision) => hasReason(decision) && strikeRetiredWords(decision, resolved.retiredWords) === decision)
-        .filter((decision) => !isMemory(decision) && !resolved.isInstructed(decision))
+        .filter(
+          (decision) =>
+            !isMemory(decision) && !resolved.isInstructed(decision) && !isRevisited(decision, joinLater(at)),
+        )
         .map((decision) => ({
           text: `- (${toLocalDay(endedAt)}) ${quote(decision, 70)}`,
           session,

@@ -2,7 +2,7 @@ import type { App } from '../../store/app.ts';
 import type { StoredSession } from '../../store/history/history.ts';
 import type { Checkout } from '../../store/projects/git.ts';
 import type { Project } from '../../store/projects/projects.ts';
-import type { Repository } from '../account/landing.ts';
+import type { Repository } from '../account/repository.ts';
 
 /** How a session starts: anew, or from its own conversation, which was reopened, cleared or compacted. */
 export const STARTS = ['startup', 'resume', 'clear', 'compact'] as const;

@@ -9,10 +9,11 @@ import type { Step } from '../../store/history/steps.ts';
 import { hasReason, listDecisions, listLooseEnds } from '../account/decisions.ts';
 import type { Deliveries } from '../account/deliveries.ts';
 import type { Exchange } from '../account/exchanges.ts';
+import { takeGist } from '../account/gist.ts';
 import { describePlan, describeRequest, listRequests, namesSubject } from '../account/goal.ts';
 import type { Landing } from '../account/landing.ts';
 import { listStatements, measureWidth } from '../account/prose.ts';
-import { chooseResults, takeGist } from '../account/results.ts';
+import { chooseResults } from '../account/results.ts';
 import { readWrittenSummary } from '../account/summary.ts';
 import { quote } from '../quote.ts';
 import type { Line } from './budget.ts';
@@ -177,10 +178,17 @@ export function condense(answer: string, width = ANSWER_WIDTH, withEnd = true): 
 export function describeFate(landing: Landing, { commits, pullRequests }: Deliveries, isOver: boolean): string {
   const addresses = pullRequests.slice(-2).map(({ url }) => quote(url, 50));
   if (isOver && 'commit' in landing) {
-    const how = landing.state === 'merged' ? 'merged into' : 'committed on';
-    return `This work has landed: ${how} ${quote(landing.trunk, 20)} (${[landing.commit, toLocalDay(landing.time), ...addresses].join(', ')}).`;
+    const { state, trunk, commit, time, subject, revertedBy } = landing;
+    const named = subject === undefined ? commit : `${commit} “${quote(subject, 20)}”`;
+    const where = `${quote(trunk, 20)} (${[named, toLocalDay(time), ...addresses].join(', ')})`;
+    const how = `${state === 'merged' ? 'merged into' : 'committed on'} ${where}`;
+    if (revertedBy) return `This work was ${how}, and then reverted (${revertedBy}).`;
+    return subject === undefined
+      ? `This work has landed: ${how}.`
+      : `This work has probably landed: its files were ${how}.`;
   }
   const parts = [
+    landing.state === 'gone' && 'Its branch is gone from this clone, merged or dropped.',
     landing.state === 'open' && commits.length > 0 && `Not yet in ${quote(landing.trunk, 20)}.`,
     addresses.length > 0 && `Pull request: ${addresses.join(', ')}`,
   ];

@@ -12,6 +12,8 @@ import { listRetiredWords } from '../../store/memories/corrected.ts';
 import type { Project } from '../../store/projects/projects.ts';
 import { isDecision, listDeadEnds } from '../account/decisions.ts';
 import { type Exchange, readExchanges } from '../account/exchanges.ts';
+import { namesSubject } from '../account/goal.ts';
+import { isOverruledBy, isRejection, isRevisited } from '../account/overruled.ts';
 import { listStatements, splitSentences, toPlainText } from '../account/prose.ts';
 import { readSession } from '../actions/surrounding-turns.ts';
 
@@ -46,6 +48,7 @@ export function* findPastRemarks({ db }: App, project: Project, path: string, as
     { project: project.id, name: path.slice(path.lastIndexOf('/') + 1) },
   );
   let [left, retiredWords] = [SESSIONS_READ, undefined as string[] | undefined];
+  let later = '';
   for (const [id, all] of groupBy(edits, ({ session }) => session)) {
     const session = readSession(db, { session: id });
     const own = all.filter(({ target }) => toProjectPath(target, [session.project, session.cwd]) === path);
@@ -56,8 +59,12 @@ export function* findPastRemarks({ db }: App, project: Project, path: string, as
     const discards = listDiscards(db, session, path, first);
     for (const [at, exchange] of [...exchanges.entries()].reverse()) {
       const isDiscarded = discards.some((time) => time <= exchange.endedAt && time > (exchanges[at - 1]?.endedAt ?? 0));
-      const said = listSaid(exchange, path, isDiscarded);
-      yield* said.map((one) => ({ ...one, session: session.session, time: exchange.endedAt }));
+      const said = isOverruledBy(exchanges[at + 1])
+        ? quoteRejection(exchange, exchanges[at + 1], path)
+        : listSaid(exchange, path, isDiscarded);
+      const standing = said.filter(({ text }) => !(later && isDecision(text) && isRevisited(text, later)));
+      if (exchange.edits.includes(path)) later += `${exchange.prompts[0]?.text ?? ''}\n${exchange.reply}\n`;
+      yield* standing.map((one) => ({ ...one, session: session.session, time: exchange.endedAt }));
     }
     if (--left === 0) break;
   }
@@ -73,6 +80,15 @@ function listDiscards(db: Db, { id }: StoredSession, path: string, since: number
   const isDiscard = (command: string): boolean =>
     DISCARDS.test(command) && splitWords(command).some((word) => namesFile(word, path, true));
   return commands.filter(({ target }) => splitCommand(target).some(isDiscard)).map(({ time }) => time);
+}
+
+/** What the person said against a change that was about this file. */
+function quoteRejection({ edits }: Exchange, next: Exchange | undefined, path: string): Said[] {
+  const text = next?.prompts[0]?.text ?? '';
+  const isAboutFile = edits.includes(path) && new Set(edits).size <= FEW_FILES;
+  return isAboutFile && isRejection(text) && namesSubject(text)
+    ? [{ text: toPlainText(text), speaker: 'the user' }]
+    : [];
 }
 
 function listSaid(exchange: Exchange, path: string, isDiscarded: boolean): Said[] {

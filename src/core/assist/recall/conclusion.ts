@@ -7,8 +7,10 @@ import type { App } from '../../store/app.ts';
 import type { Db } from '../../store/db/db.ts';
 import { selectSessions } from '../../store/history/sessions.ts';
 import { strikeRetiredWords } from '../../store/memories/corrected.ts';
-import { readExchanges } from '../account/exchanges.ts';
-import { chooseResults, takeGist } from '../account/results.ts';
+import { completeReply, type Exchange, readExchanges } from '../account/exchanges.ts';
+import { takeGist } from '../account/gist.ts';
+import { overrules } from '../account/overruled.ts';
+import { chooseResults } from '../account/results.ts';
 import { quote } from '../quote.ts';
 import { type Clue, weighEvidence } from './evidence.ts';
 import type { SessionMatch } from './matches.ts';
@@ -54,7 +56,8 @@ const MARKUP = /^#{1,6} |\*\*|^[-|: ]{3,}$|```\w*/gm;
 
 /**
  * Finds the reply that ended the best matching turn. A turn that holds words which the user has retired is passed over.
- * A session that only did related work is quoted by its main result, unless that turn says more about the prompt.
+ * A session that only did related work, or whose turn changed nothing, is quoted by its main result,
+ * unless that turn says more about the prompt.
  */
 export function findConclusion(
   { db }: App,
@@ -73,18 +76,28 @@ export function findConclusion(
   const isUsers =
     matched === request && estimateTokens(reply.text) < ACKNOWLEDGEMENT_TOKENS && !/[?？]/.test(request.text);
   const said = isUsers ? request : reply;
-  const gist = (!isUsers && takeGist(said.text, GIST_WIDTH)) || said.text;
-  const text = (said === matched && findBetterPassage(said.text, gist, clues)) || gist;
+  const gist = isUsers ? said.text : takeGist(said.text, GIST_WIDTH);
+  const text = (said === matched && findBetterPassage(said.text, gist, clues)) || gist || said.text;
   const source = { session: stored.session, title: stored.title && strikeRetiredWords(stored.title, retired) };
-  const [result] = isSameQuestion
-    ? []
-    : chooseResults(readExchanges(db, stored, { retiredWords: retired }), GIST_WIDTH, 1);
-  if (result && weighEvidence(clues, result).weight >= weighEvidence(clues, text).weight)
+  const exchanges = readExchanges(db, stored, { retiredWords: retired });
+  // In a session that changed something, a turn that did not mostly asks or answers on the way to that.
+  const isAside =
+    !isUsers && exchanges.some(hasEdits) && !exchanges.some((one) => one.endedAt === reply.time && hasEdits(one));
+  const [result] = isSameQuestion && !isAside ? [] : chooseResults(exchanges, GIST_WIDTH, 1);
+  const weigh = (words: string): number => weighEvidence(clues, words).weight;
+  const isResultBetter = isAside
+    ? !gist || weigh(`${source.title} ${result}`) >= weigh(text)
+    : weigh(result ?? '') >= weigh(text);
+  if (result && isResultBetter)
     return { ...source, time: Date.parse(stored.endedAt), speaker: 'the agent', text: result };
   return { ...source, message: said.message, time: said.time, speaker: isUsers ? 'the user' : 'the agent', text };
 }
 
-/** Reads the turn in which an entry lies. One that was cut off or taken back has no conclusion. */
+function hasEdits({ edits }: Exchange): boolean {
+  return edits.length > 0;
+}
+
+/** Reads the turn in which an entry lies. One that was cut off or rewound has no conclusion. */
 function readTurn(db: Db, { view, id, session, score }: Candidate): Turn | undefined {
   const request = db.get<Said & { isRewound: number }>(
     `SELECT ${SAID}, is_rewound AS isRewound FROM messages WHERE session_id = ? AND role = 'user' AND subagent IS NULL
@@ -92,12 +105,30 @@ function readTurn(db: Db, { view, id, session, score }: Candidate): Turn | undef
     session,
     id,
   );
-  if (!request || request.isRewound) return undefined;
-  const reply = db.get<Said>(`SELECT ${SAID} FROM messages WHERE id = ?`, findReply(db, request.id) ?? null);
-  if (!reply) return undefined;
+  const first = request && !request.isRewound ? readReply(db, request) : undefined;
+  if (!request || !first) return undefined;
+  const reply = followRetractions(db, session, first);
   const matched = [request, reply].find((said) => view.kind === 'message' && said.id === id);
   const length = Math.min(1, estimateTokens(reply.text) / LONG_TOKENS);
   return { request, reply, matched, score: score + BONUS.long * length + (matched === reply ? BONUS.matched : 0) };
+}
+
+function readReply(db: Db, request: Said): Said | undefined {
+  const reply = db.get<Said>(`SELECT ${SAID} FROM messages WHERE id = ?`, findReply(db, request.id) ?? null);
+  return reply && { ...reply, text: completeReply(db, reply.id, reply.text) };
+}
+
+/** The reply itself, or the one that took its place. */
+function followRetractions(db: Db, session: number, reply: Said): Said {
+  const request = db.get<Said>(
+    `SELECT ${SAID} FROM messages WHERE session_id = ? AND id > ? AND role = 'user' AND subagent IS NULL ORDER BY id LIMIT 1`,
+    session,
+    reply.id,
+  );
+  const next = request && readReply(db, request);
+  return next && next.id > reply.id && overrules(request.text, next.text)
+    ? followRetractions(db, session, next)
+    : reply;
 }
 
 function findBetterPassage(text: string, gist: string, clues: Clue[]): string | undefined {

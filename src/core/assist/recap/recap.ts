@@ -8,8 +8,8 @@ import type { Project, ProjectFields } from '../../store/projects/projects.ts';
 import { readDeliveries } from '../account/deliveries.ts';
 import { readExchanges } from '../account/exchanges.ts';
 import { listRequests } from '../account/goal.ts';
-import { isTrunk, Repository } from '../account/landing.ts';
 import { detectLanguage, type Language } from '../account/language.ts';
+import { isTrunk, Repository } from '../account/repository.ts';
 import { describeTopic, type Stint, type Topic } from './topic.ts';
 
 const GIT_PATIENCE_MS = 5000;

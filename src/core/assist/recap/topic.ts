@@ -4,8 +4,9 @@ import { hasReason, listDecisions, listLeftOver } from '../account/decisions.ts'
 import type { Deliveries, PullRequest } from '../account/deliveries.ts';
 import { type Exchange, listEditedFiles } from '../account/exchanges.ts';
 import { chooseTitle, namesSubject } from '../account/goal.ts';
-import type { Repository } from '../account/landing.ts';
+import { findLanding, readSessionWork } from '../account/landing.ts';
 import { measureWidth, shortenStatement, splitSentences } from '../account/prose.ts';
+import type { Repository } from '../account/repository.ts';
 import { chooseResults } from '../account/results.ts';
 import { readWrittenSummary } from '../account/summary.ts';
 
@@ -86,9 +87,10 @@ export function describeTopic(db: Db, stints: Stint[], repository: Repository | 
   const isNew = (subject: string): boolean => !isSame(tidy(subject), title);
   const named = written ? [] : telling.filter(isNew).slice(0, OUTCOMES_NAMED).map(tidy);
   const told = written ? [written] : result && known && result !== known ? [tidy(result)] : [];
-  const landing = hasChanges
-    ? repository?.findLanding({ session: last.session, files, commits, pullRequests })
-    : undefined;
+  const landing =
+    hasChanges && repository
+      ? findLanding(repository, { ...readSessionWork(db, last.session), files, commits, pullRequests })
+      : undefined;
   const isMerged = landing?.state === 'merged';
   const isSettled = isMerged || (landing?.state === 'committed' && landing.time > Date.parse(last.session.endedAt));
   return {

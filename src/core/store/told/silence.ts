@@ -6,13 +6,19 @@ export function setSilenced(db: Db, line: string, isSilenced: boolean): void {
   const sql = isSilenced
     ? 'INSERT OR IGNORE INTO silenced_lines VALUES (?)'
     : 'DELETE FROM silenced_lines WHERE hash = ?';
-  db.run(sql, hashText(line));
+  db.run(sql, hashLine(line));
+}
+
+/** One statement comes under several headers, and the line that names a session changes with the session's age. */
+function hashLine(line: string): string {
+  const session = /^Session \S+ \([^)]*\)/.exec(line)?.[0];
+  return hashText(session ?? line.replace(/^- (?:\(\d{4}-[^“)]*(?:“.*?”)?\)|Decided:) /, '- '));
 }
 
 /** Makes a test of whether a line is silenced. */
 export function loadSilenced(db: Db): (line: string) => boolean {
   const hashes = new Set(db.column<string>('SELECT hash FROM silenced_lines'));
-  return (line) => hashes.size > 0 && hashes.has(hashText(line));
+  return (line) => hashes.size > 0 && hashes.has(hashLine(line));
 }
 
 /** Whether a line says something by itself, unlike a heading or aml's tag. */
