@@ -269,3 +269,35 @@ test('a rule typed in Claude Code reaches Qwen Code, wrapped or installed, whose
   ]);
   expect(['dated records', 'was overcome'].flatMap((text) => listCopies(home, text))).toEqual([]);
 });
+
+test('a session of opencode’s version 2 API is read', (context) => {
+  const { home, cwd, run } = setUp(context);
+  const options = ['CSV', 'JSON'].map((label) => ({ label, description: label }));
+  const replies = [
+    { tool: 'todowrite', input: { todos: [{ content: 'add a test', status: 'pending', priority: 'high' }] } },
+    { tool: 'question', input: { questions: [{ question: 'Which format?', header: 'Format', options }] } },
+    { tool: 'write', input: { path: 'export.py', content: 'x' } },
+    { tool: 'bash', input: { command: FAILING } },
+    { text: 'Written.' },
+    { tool: 'bash', input: { command: 'sleep 20' } },
+  ];
+  const steps = ['write the export', { answer: 'CSV with a BOM' }, 'wait a while', { interrupt: true }, 'not so long'];
+  run(['opencode-api', JSON.stringify(steps)], { replies });
+  expect(home.json(['ingest'])).toMatchObject({ sessions: 1, skipped: [] });
+  expect(home.json(['show', home.json(['sessions'])[0].session])).toMatchObject({
+    project: cwd,
+    todos: [{ content: 'add a test' }],
+    timeline: [
+      { role: 'user', text: 'write the export' },
+      { tool: 'question' },
+      { role: 'user', text: expect.stringContaining('CSV with a BOM') },
+      { kind: 'edit', target: `${cwd}/export.py`, failed: false },
+      { target: FAILING, failed: true, output: expect.stringContaining('Cannot find module') },
+      { text: 'Written.', phase: 'final' },
+      { text: 'wait a while', reaction: null },
+      { target: 'sleep 20' },
+      { text: 'not so long', reaction: 'interruption' },
+      { text: 'ok' },
+    ],
+  });
+});

@@ -13,6 +13,7 @@ const PROGRAMS = {
   gemini: join(MODULES, '.bin', 'gemini'),
   opencode: join(MODULES, `opencode-${process.platform}-${process.arch}`, 'bin', 'opencode'),
 };
+const DRIVERS = { 'codex-app': 'drive-codex.js', 'opencode-api': 'drive-opencode.js' };
 export const NEWER = join(TOOLS, 'newer', 'node_modules', '.bin');
 // The namespace is private, so any port is free.
 const PORT = 8765;
@@ -82,12 +83,12 @@ export function addQwen(context, home) {
 /**
  * The command line that runs `command` beside the mock, and a way to read the requests that the mock has had.
  * `replies` are `{text}`, `{tool, input}` or, for Codex's code mode, `{script}`, in order; after them it says "ok".
- * A first word `aml` is the built one, and `codex-app` is drive-codex.js.
+ * A first word `aml` is the built one, and `codex-app` and `opencode-api` are the scripts of DRIVERS.
  * With `takesAll`, requests that offer no tools count too.
  */
 export function besideMock(home, [program, ...args], replies = [], { takesAll } = {}) {
   const requestsFile = home.write('mock/requests.json', '[]');
-  const script = { aml: AML, 'codex-app': join(ROOT, 'test', 'helpers', 'drive-codex.js') }[program];
+  const script = program === 'aml' ? AML : DRIVERS[program] && join(ROOT, 'test', 'helpers', DRIVERS[program]);
   const command = script ? [process.execPath, script, ...args] : [home.resolve('clients', program), ...args];
   const job = home.write('mock/job.json', JSON.stringify({ port: PORT, command, replies, requestsFile, takesAll }));
   const mock = [process.execPath, join(ROOT, 'test', 'helpers', 'mock-model.js'), job];

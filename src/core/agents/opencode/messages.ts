@@ -14,10 +14,10 @@ export interface Thread {
 
 const TOOLS: ToolTable = {
   bash: ['command', 'command'],
-  read: ['read', 'filePath'],
-  edit: ['edit', 'filePath'],
+  read: ['read', 'filePath', 'path'],
+  edit: ['edit', 'filePath', 'path'],
   multiedit: ['edit', 'filePath'],
-  write: ['edit', 'filePath'],
+  write: ['edit', 'filePath', 'path'],
   apply_patch: ['edit', 'patchText'],
   glob: ['search', 'pattern'],
   grep: ['search', 'pattern'],
@@ -80,7 +80,7 @@ function* translateCall(
   { tool, state }: JsonObject,
   cwd: string | undefined,
 ): Generator<TranscriptEvent> {
-  const { status, input, output, error, metadata } = asObject(state);
+  const { status, input, output, error, metadata, time } = asObject(state);
   // A pending call has no arguments yet.
   if (status === 'pending') return;
   if (tool === 'todowrite') {
@@ -104,5 +104,5 @@ function* translateCall(
     answers: [answers[index]].flat().flatMap((answer) => asText(answer) ?? []),
     offered: asObjects(options).map(({ label }) => label),
   }));
-  yield* toAnswers(place, questions);
+  yield* toAnswers({ ...place, time: Math.max(place.time, asEpoch(asObject(time).end) ?? 0) }, questions);
 }
