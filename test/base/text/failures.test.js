@@ -77,6 +77,9 @@ test.each([
     'other',
     "To host:shop\n ‹! [rejected] main -> main (fetch first)›\nerror: failed to push some refs to 'x'",
   ],
+  ['ld', 'code', "‹a.c:(.text+0x1f): undefined reference to `sqrt'›\ncollect2: error: ld returned 1 exit status"],
+  ['lld', 'code', '‹ld.lld: error: undefined symbol: sqrt›\nclang: error: linker command failed with exit code 1'],
+  ['Rails', 'setup', '‹Migrations are pending. To resolve this issue, run:›\n\n  bin/rails db:migrate'],
   ['make', 'other', "‹make: *** No rule to make target 'docs'.  Stop.›"],
   ['Chinese', 'other', '正在构建\n‹错误：找不到配置文件›'],
 ])('the failure of %s', (_, topic, marked) => {
@@ -103,6 +106,8 @@ test.each([
   ['zsh:1: command not found: uv', '(eval):3: command not found: uv', true],
   ['! [rejected] a -> a (fetch first)', '! [rejected] me/b -> me/b (fetch first)', true],
   ['ECONNREFUSED 127.0.0.1:5432', 'ECONNREFUSED 127.0.0.1:6379', false],
+  ['gh: HTTP 404', 'gh: HTTP 502', false],
+  ['port 3000 is in use', 'port 8080 is in use', false],
   ['x.go:1:2: undefined: y', 'x.go:1:2: undefined: z', false],
 ])('%s and %s are the same error: %s', (a, b, isSame) => {
   expect(toSignature(a) === toSignature(b)).toBe(isSame);

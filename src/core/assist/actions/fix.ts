@@ -1,8 +1,16 @@
 import { UsageError } from '../../base/errors.ts';
 import { listGroups } from '../../base/group.ts';
 import { isLookingAround, listEffectiveCommands, simplifyCommand } from '../../base/text/shell/commands.ts';
-import { findErrorLine, isRefusal, looksLikeError } from '../../base/text/shell/error-lines.ts';
+import {
+  findFailure,
+  isRefusal,
+  listTellingLines,
+  looksLikeError,
+  toSignature,
+} from '../../base/text/shell/error-lines.ts';
 import { ErrorPattern } from '../../base/text/shell/error-pattern.ts';
+import { findPlace, isElsewhere } from '../../base/text/shell/error-place.ts';
+import { toMessage } from '../../base/text/shell/findings.ts';
 import { type Attempt, readFailure, STEPS_FOLLOWED, traceRecovery } from '../../base/text/shell/recovery.ts';
 import type { App } from '../../store/app.ts';
 import type { Db } from '../../store/db/db.ts';
@@ -32,8 +40,8 @@ const OCCURRENCES_READ = 200;
 const OCCURRENCES_FOLLOWED = 15;
 /** After an error that the person pasted no command can be retried, so the next few steps are shown. */
 const STEPS_AFTER_PASTE = 5;
-/** The share of an error's words that another must have to count as the same error. */
-const LEAST_LIKENESS = 0.7;
+/** Matches a number at the end of a few typed words, such as a port or a status. */
+const LAST_NUMBER = /(?<=^(?:\S+ ){0,3})\d{3,5}$/;
 
 const ACTIONS = 'SELECT session_id AS session, time, subagent, kind, target, failed, output FROM actions';
 /** Commands that exited with 0 are read too, since a pipe such as `| tail` hides the exit code. */
@@ -47,19 +55,31 @@ export function findFixes({ db }: App, error: string, scope: ActionScope = {}): 
   if (!/[\p{L}]/u.test(error)) throw new UsageError('The error text has no words.', 'Give a line of the error.');
   // A single line is what the user picked, while a whole output may hold no error at all.
   const [only = '', ...others] = error.trim().split('\n');
-  const pattern = new ErrorPattern(others.length > 0 ? findErrorLine(error) : only);
+  const failure = findFailure(error);
+  const stated = others.length > 0 ? (failure?.line ?? '') : only;
+  const isFinding = failure?.topic === 'code';
+  const message = isFinding ? toMessage(stated) : stated;
+  const pattern = new ErrorPattern(message, LAST_NUMBER.exec(stated) ?? []);
   if (pattern.words.length === 0) return [];
+  // A compiler words a finding the same each time, and has others with the same words in another order.
+  const isSame = (line: string): boolean =>
+    pattern.matches(line) && (!isFinding || toSignature(line).includes(toSignature(message)));
+  const place = findPlace(error, stated);
   const follow = (sources: string[]): Fix[] => {
     const fixes = sources
       .flatMap((source) => findOccurrences(db, source, pattern.clues, scope))
-      .filter(isSighting)
-      .map((occurrence) => ({ occurrence, ...pattern.match(occurrence.output) }))
-      .filter(({ likeness }) => likeness >= LEAST_LIKENESS)
-      .sort((a, b) => b.likeness - a.likeness || b.occurrence.time - a.occurrence.time)
+      .flatMap((occurrence) => {
+        const line = listTellingLines(occurrence.output).find(isSame);
+        if (!line || !isSighting(occurrence)) return [];
+        return { occurrence, line, isApart: isElsewhere(place, findPlace(occurrence.output, line)) };
+      })
+      .sort((a, b) => Number(a.isApart) - Number(b.isApart) || b.occurrence.time - a.occurrence.time)
       .slice(0, OCCURRENCES_FOLLOWED)
-      .map(({ occurrence, line, likeness }) => ({ likeness, fix: toFix(db, occurrence, line) }));
+      .map(({ occurrence, line, isApart }) => ({ isApart, fix: toFix(db, occurrence, line) }))
+      // The edits that mended an exception in one file say nothing of the same words from another.
+      .filter(({ isApart, fix }) => !(isApart && failure?.topic === 'test' && fix.edited.length > 0));
     const rate = ({ passed, edited, ran }: Fix): number => (passed ? 2 : 0) + Number(edited.length + ran.length > 0);
-    fixes.sort((a, b) => b.likeness - a.likeness || rate(b.fix) - rate(a.fix));
+    fixes.sort((a, b) => rate(b.fix) - rate(a.fix));
     // Failed attempts within one session all lead to the same end.
     return listGroups(fixes, ({ fix }) => fix.session).map(([{ fix }]) => fix);
   };
@@ -68,10 +88,10 @@ export function findFixes({ db }: App, error: string, scope: ActionScope = {}): 
   return (isProven ? fixes : [...fixes, ...follow([PASTES])]).slice(0, scope.limit ?? DEFAULT_LIMIT);
 }
 
-/** The latest rows of a source whose output has one of the words. */
+/** The latest rows of a source whose output has all of the words. */
 export function findOccurrences(db: Db, source: string, words: string[], scope: ActionScope): Occurrence[] {
   return db.all<Occurrence>(
-    `${source} AND ${inProject(scope)} AND EXISTS (SELECT 1 FROM json_each(:words) WHERE instr(lower(output), value))
+    `${source} AND ${inProject(scope)} AND NOT EXISTS (SELECT 1 FROM json_each(:words) WHERE NOT instr(lower(output), value))
      ORDER BY failed DESC, time DESC LIMIT ${OCCURRENCES_READ}`,
     { project: scope.project?.id ?? null, words: JSON.stringify(words) },
   );

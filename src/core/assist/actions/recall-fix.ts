@@ -11,6 +11,7 @@ import {
   toSignature,
 } from '../../base/text/shell/error-lines.ts';
 import { ErrorPattern } from '../../base/text/shell/error-pattern.ts';
+import { findPlace, isElsewhere } from '../../base/text/shell/error-place.ts';
 import { findLintRule, toKind, toMessage } from '../../base/text/shell/findings.ts';
 import { isHarmful } from '../../base/text/shell/harm.ts';
 import {
@@ -121,7 +122,11 @@ function advise(db: Db, precedent: Precedent, present: Present): string[] | unde
     return isSuited ? [`- ${quote(describeVariant(variant), 120)}`] : undefined;
   }
   if (way === 'retry') return ['- Nothing was changed: it went through on a later try.'];
-  const isSame = toSignature(failure.line) === toSignature(present.failure.line);
+  const place = findPlace(occurrence.output, failure.line);
+  // A command mends an error wherever it shows, but an edit mends it in one place.
+  const isSame =
+    toSignature(failure.line) === toSignature(present.failure.line) &&
+    !(recovery.edited.length > 0 && isElsewhere(place, findPlace(present.output, present.failure.line)));
   const test = isSame && recovery.edited.length + ran.length === 0 && nameFailedTest(occurrence.output);
   if (test && test === nameFailedTest(present.output))
     return ['- The same test failed, and then passed with nothing changed. It may be flaky: run it again first.'];
@@ -131,13 +136,13 @@ function advise(db: Db, precedent: Precedent, present: Present): string[] | unde
     !ran.some(isHarmful) &&
     (isSame || failure.topic === 'code');
   const remark =
-    mayQuote && findStatedRemedy(db, occurrence, { line: failure.line, passedAt, present: present.output });
+    mayQuote && findStatedRemedy(db, occurrence, { line: failure.line, passedAt, present: present.output, isSame });
   const said = remark ? [`- The agent said: ${quote(remark, 80)}`] : undefined;
   // A finding in another file has the same remedy, but only words can carry it over.
   if (!way || !isSame) return said;
   const edited = recovery.edited.map((path) => toProjectPath(path, [session.project, session.cwd]));
   // Among many edits, nothing tells which one helped. That the file which the error names was edited is no news.
-  const isNamed = (path: string): boolean => failure.line.includes(path.split('/').at(-1) ?? path);
+  const isNamed = (path: string): boolean => `${failure.line} ${place ?? ''}`.includes(path.split('/').at(-1) ?? path);
   const isTelling =
     edited.length <= MOST_FILES_ADVISED && (!edited.some(isNamed) || (ran.length > 0 && failure.topic !== 'code'));
   if (way === 'edits' && !isTelling) return said;

@@ -11,6 +11,8 @@ const REMARKS_READ = 4;
 const STEM = 5;
 const STATES_REMEDY =
   /\b(?:add(?:ed|ing)?|use|replac\w+|remov\w+|renam\w+|mov(?:e|ed|ing)|extract\w*|wrap(?:ped|ping)?|handle|make|wants|miss(?:ed|ing)|by \w+ing|(?:needs?|has|have) to be)\b|改[成为為用]|加上|添加|去掉|[删刪]除|[换換]成/i;
+/** Words with which a sentence points back at the failure without naming it. */
+const POINTS_BACK = /\b(?:fix(?:ed|ing)?|cause|issue|problem)\b|原因|修[复復]|[问問][题題]/i;
 const ONLY_LOOKS =
   /\b(?:let me|i['’]ll|i need to|i['’]m) (?:first |also )?(?:check|read|look|see|verify|inspect|investigat)/i;
 const FILE_NAME = /[\w-]+\.(?:go|[cm]?[jt]sx?|py|rs|rb|java|kt|cs|php|swift|c|cpp|h)\b/g;
@@ -18,11 +20,12 @@ const FILE_NAME = /[\w-]+\.(?:go|[cm]?[jt]sx?|py|rs|rb|java|kt|cs|php|swift|c|cp
 /**
  * What the agent said between a failure and the run that passed, where it names the error and says what it does.
  * `present` is the output of the failure at hand: words about a file that it does not name are of no use there.
+ * `isSame` says that it is this very error, and not just one of its kind.
  */
 export function findStatedRemedy(
   db: Db,
   occurrence: Occurrence,
-  { line, passedAt, present }: { line: string; passedAt: number; present: string },
+  { line, passedAt, present, isSame }: { line: string; passedAt: number; present: string; isSame: boolean },
 ): string | undefined {
   const rule = findLintRule(line);
   const { words } = new ErrorPattern(toCause(toMessage(line)));
@@ -35,16 +38,18 @@ export function findStatedRemedy(
       stems.filter((stem) => lower.includes(stem)).length >= Math.min(2, stems.length || 1)
     );
   };
-  // Where the linter found nothing else, its mention is enough.
-  const isAlone = rule !== undefined && new Set(listFindings(occurrence.output).map(toKind)).size === 1;
+  // Where nothing else failed, a mention of the linter or of the fix is enough.
+  const isAlone = new Set(listFindings(occurrence.output).map(toKind)).size <= 1;
+  const pointsBack = (text: string): boolean =>
+    isAlone && (rule ? /\blint/i.test(text) : isSame && POINTS_BACK.test(text));
   return readRemarks(db, occurrence, passedAt)
     .flatMap((sentences) => {
-      const at = sentences.findIndex((text) => namesError(text) || (isAlone && /\blint/i.test(text)));
+      const at = sentences.findIndex((text) => namesError(text) || pointsBack(text));
       const near = at < 0 ? [] : sentences.slice(at, at + 2);
       const remedy = near.find((text) => STATES_REMEDY.test(text) && !ONLY_LOOKS.test(text));
       return remedy ? joinSentences([...new Set([near[0] ?? '', remedy])]) : [];
     })
-    .find((text) => (text.match(FILE_NAME) ?? []).every((name) => present.includes(name)));
+    .find((text) => isSame || (text.match(FILE_NAME) ?? []).every((name) => present.includes(name)));
 }
 
 /** What the agent said of a sandbox just after a failure, with the sentence on what it did about it. */

@@ -38,6 +38,7 @@ const BANNER = anyOf(
     /^(?:Error: )?Exit code:? \d+$|^exit status \d+$|exit(?:ed with)? (?:code|status):? \d+\.?$|ELIFECYCLE|task failed$/,
     /^FAIL(?:ED)?$|^FAIL\s+\S+(?:\s+(?:[\d.]+s|\[\w+ failed\]))?$|^g?make\S*: \*\*\* \[|script failed \(code|^\S+:1: : # /,
     /BUILD FAIL|Execution failed for task|COMPILATION ERROR|could not compile|aborting due to|error: test failed, to/,
+    /returned \d+ exit status|linker command failed|linking with \S+ failed|symbol\(s\) not found for/,
     /failed to push some refs|complete log of this run|Lifecycle script|^(?:code|errno|syscall|path) \S+$|^command failed$/,
   ],
   'i',
@@ -45,13 +46,14 @@ const BANNER = anyOf(
 
 /** An error of the shell itself, which is one even among the lines of a file that was printed. */
 const SHELL_ERROR = /^(?:\(eval\)|(?:\/\w+)*\/?(?:ba|z|da)?sh)(?::\w+)?(?:: line \d+|: ?\d+)?: (?=\S)/;
-/** A finding at a place in a file, as Go, tsc, gcc, javac, Kotlin, C#, mypy, Ruff, Biome and ESLint print it. */
+/** A finding at a place in a file, as Go, tsc, gcc, javac, Kotlin, C#, mypy, Ruff, Biome, ESLint and linkers print it. */
 const DIAGNOSTIC = anyOf([
   /^(?:e: |\[ERROR\] )?\S+\.\w+(?::\d+:\d+:?(?: -)?|\(\d+,\d+\):|:\[\d+,\d+\]|:\d+: (?:fatal )?error:) +\S/,
   /^\S+:\d+: .* \([a-z]+\)$|^\d+:\d+ +error +\S|^error\[[\w-]+\]: |^[A-Z]{1,4}\d{3,4} (?:\[\*\] )?\S/,
+  /: (?:undefined reference to|multiple definition of|undefined symbol:) |^"\S+", referenced from/,
 ]);
 const EXCEPTION = anyOf([
-  /^(?:E +|Uncaught |Caused by: |Exception in thread "[^"]*" )?[\w.:]*\w(?:Error|Exception)(?: \[\w+\])?: \S/,
+  /^(?:E +|Uncaught |Caused by: |Exception in thread "[^"]*" )?[\w.:]*\w(?:Error|Exception)(?: \[\w+\])?:(?: \S|$)/,
   /^E {2,}\S|^panic: |^thread '.*' panicked at|^\*\* \(\w+|^PHP Fatal error|\((?:\w+::)*\w+Error\)$/,
 ]);
 /** The name of a failed test, as Go, pytest, Jest, Vitest, Bun, TAP, Cargo, RSpec and .NET print it. */
@@ -72,7 +74,7 @@ const COMPLAINT = anyOf(
     /not found|no such|\bcan(?:not|'t)\b|could(?: not|n't)|unable to|denied|refused|not (?:permitted|allowed|recognized)/,
     /timed out|already in use|(?:unknown|unrecognized|illegal|invalid) \w|missing script|^error\b|\berror:|\bfailed\b|blocked:/,
     /\bneed(?:ed;|s? to be)|are ignored by|constraints exclude|no version is set|HTTP [45]\d\d|segmentation fault|ERESOLVE/,
-    /exec format error|must provide|unbound variable|accepts at most|^✗ /,
+    /exec format error|must provide|unbound variable|accepts at most|are pending|^✗ /,
     /找不到|未找到|无法|無法|不存在|失败|失敗|错误|錯誤|超时|拒绝/,
   ],
   'i',
@@ -83,18 +85,24 @@ const LACKS_SETUP = anyOf(
     /no module named|cannot find (?:module|package) ['"][^./]|could not find gem|missing go\.sum|updates to go\.mod/,
     /ECONNREFUSED|connection refused|docker daemon|permission denied|not permitted|EACCES|not trusted|exec format error/,
     /no matches found|constraints exclude|NODE_MODULE_VERSION|externally-managed|unsupported (?:engine|class file)/,
-    /environment variable|\bis not set\b|no such table|relation "\S+" does not exist|pending migration|did not initialize/,
+    /environment variable|\bis not set\b|no such table|relation "\S+" does not exist|pending ?migration|migrations are pending|did not initialize/,
   ],
   'i',
 );
+/** RSpec and Rust put the message under the exception's name, and javac names a symbol below the quoted source. */
+const MESSAGE_BELOW = /(?:\w(?:Error|Exception)|panicked at \S+):$/;
+const SYMBOL_BELOW = /(cannot find symbol|找不到符号)\r?\n(?:.*\n){0,2}?(?:\[ERROR\])? +(?:symbol|符号) *: +/g;
 const LONGEST_LINE = 300;
 
-/** The lines of an output that are no banner, without the prefixes of their runner. */
+/** The lines of an output that are no banner, without the prefixes of their runner. A message is on one line. */
 export function listTellingLines(output: string): string[] {
   return output
+    .replaceAll(SYMBOL_BELOW, '$1: ')
     .split('\n')
     .map((line) => line.trim().slice(0, LONGEST_LINE).replace(PREFIX, '').trim())
-    .filter((line) => !BANNER.test(line));
+    .map((line) => (BANNER.test(line) ? '' : line))
+    .map((line, at, all) => (all[at + 1] && MESSAGE_BELOW.test(line) ? `${line} ${all[at + 1]}` : line))
+    .filter(Boolean);
 }
 
 /**
@@ -158,7 +166,7 @@ export function dropShellName(line: string): string {
 
 /**
  * Reduces an error line to what two occurrences share, by dropping folders, positions, counts, hashes and branches.
- * A port stays, since it tells which service is meant.
+ * A port or a status stays, since it tells which service or fault is meant.
  */
 export function toSignature(line: string): string {
   return dropShellName(line)
@@ -166,7 +174,7 @@ export function toSignature(line: string): string {
     .replace(/\S+ -> \S+/, '')
     .replaceAll(/(?<=^|[\s'"(])(?:[a-z]:|\.{1,2}|~)?[/\\](?:[^\s/\\'"]{1,100}[/\\])+/g, '')
     .replaceAll(
-      /((?:localhost|\d{1,3}(?:\.\d{1,3}){3}|::1\]?):\d{2,5}\b)|\b(?:0x[\da-f]+|[\da-f]{7,}|\d+(?:\.\d+)*(?:m?s)?)\b/g,
+      /((?:(?:localhost|\d{1,3}(?:\.\d{1,3}){3}|::1?\]?):|\b(?:port|http|status(?: code)?) )\d{2,5}\b|(?<=[\s/@])[a-z][\w-]*:\d{4,5}\b)|\b(?:0x[\da-f]+|[\da-f]{7,}|\d+(?:\.\d+)*(?:m?s)?)\b/g,
       (_, address?: string) => address ?? '0',
     )
     .replaceAll(/\s+/g, ' ');

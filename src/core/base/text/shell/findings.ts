@@ -1,7 +1,7 @@
 // Tells which findings of a compiler or linter have the same remedy, whatever file they are in.
 import { toCause } from './error-lines.ts';
 
-const PLACE = /^(?:e: |\[ERROR\] )?\S*\d[\])]?:?(?: -)? +(?:error:? +)?/;
+const PLACE = /^(?:e: |\[ERROR\] )?\S*(?:\d[\])]?:?|\):)(?: -)? +(?:error:? +)?/;
 /** The rule that a linter names at the end of its finding, or its code at the start. A compiler's code is none. */
 const LINT_RULE =
   /\s\(([a-z][\w-]{3,})\)$|\blint\/\w+\/(\w+)|\s\s([\w@-]+\/[\w/-]+|[a-z]+(?:-[a-z]+)*)$|\b(?![TC]S\d)([A-Z]{1,4}\d{3,4})\b/;
