@@ -10,6 +10,10 @@ test.each([
   ['see @src\\db.ts:12', 'src/db.ts', true],
   ['/code/shop/src/db.ts is generated', 'src/db.ts', true],
   ['订单导出.py 要带 BOM', 'tools/订单导出.py', true],
+  ['src/db.ts is generated', 'api/src/db.ts', true],
+  ['src/db.ts is generated', 'vendor/x/src/db.ts', false],
+  ['Never log in db.ts.', 'node_modules/x/db.ts', false],
+  ['vendor/x/src/db.ts is patched', 'vendor/x/src/db.ts', true],
   ['old/db.ts is dead', 'src/db.ts', false],
   ['mydb.ts and db.tsx and db.ts.map', 'src/db.ts', false],
   ['index.ts only re-exports', 'src/cart/index.ts', false],
@@ -52,6 +56,14 @@ test('a session hears once of the memories about a file or its folder, in any wo
   home.git(cwd, 'worktree', 'add', '-q', '../tree');
   expect(ask('src/db.ts', { session_id: 'tree', cwd: home.resolve('tree') })).toContain('#1');
   expect(home.json(['told', '-l', '1'])).toMatchObject([{ event: 'edit', session: 'tree', ids: [1] }]);
+});
+
+test('a path that exists from the top means that file or folder, and no other that ends so', () => {
+  const { home, cwd, ask } = setUp();
+  home.storeAll(['src/db.ts must not import the logger', 'Files in gen/ are generated'], { cwd });
+  for (const file of ['src/db.ts', 'gen/a.ts']) home.write(`shop/${file}`, '');
+  expect([ask('api/src/db.ts'), ask('api/gen/a.ts')]).toEqual(['', '']);
+  expect([ask('src/db.ts'), ask('gen/a.ts')]).toEqual([expect.stringContaining('#1'), expect.stringContaining('#2')]);
 });
 
 test('it does not repeat the start context, give what was archived, or speak when switched off', () => {

@@ -20,10 +20,10 @@ export default function define(command: Command, cli: Cli): void {
       'aml blame 订单导出.py --all',
     ]),
   )
-    .argument('<file>', 'a path or the end of one, with :LINE or without, or a folder')
+    .argument('<file>', 'a path or the end of one, with :LINE, :FROM-TO or neither, or a folder')
     .action((file: string, options: LookupOptions) => {
       const subject = readSubject(cli.env, file);
-      if (subject.line !== undefined && !subject.origin)
+      if (subject.lines && !subject.origins)
         printNote(`Git does not know ${plain(subject.name)} from here, so this covers the whole file.`);
       return lookUp(cli, options, {
         find: (app, scope) => blameFile(app, subject, scope),
@@ -33,12 +33,15 @@ export default function define(command: Command, cli: Cli): void {
     });
 }
 
-function describeNothing({ name, line, origin, isFolder }: BlameSubject): string {
-  if (!origin) return isFolder ? `No session edited a file in ${name}` : `No session edited or read ${name}`;
-  const { commit } = origin;
+function describeNothing({ name, lines, origins, isFolder }: BlameSubject): string {
+  if (!origins || !lines) return isFolder ? `No session edited a file in ${name}` : `No session edited or read ${name}`;
+  const [from, to] = lines;
+  const these = from === to ? `Line ${from} is` : `Lines ${from} to ${to} are`;
+  if (origins.length > 1) return `${these} from ${origins.length} changes, which no session’s edit led to`;
+  const commit = origins[0]?.commit;
   return commit
-    ? `Line ${line} is from commit ${commit.hash.slice(0, 7)} "${commit.subject}" of ${toLocalDay(commit.time)}, which no session’s edit led to`
-    : `Line ${line} is not committed, and no session has edited the file since its last commit`;
+    ? `${these} from commit ${commit.hash.slice(0, 7)} "${commit.subject}" of ${toLocalDay(commit.time)}, which no session’s edit led to`
+    : `${these} not committed, and no session has edited the file since its last commit`;
 }
 
 function format(app: App, touch: Touch): string {

@@ -82,7 +82,7 @@ test('how leads with the command that worked, in either language', () => {
   const { ask } = setUp(() => [
     'get it running',
     failing('npm test', 'npm: not found'),
-    bash('cd web && pnpm test 2>&1 | tail -5'),
+    bash('cd . && pnpm test 2>&1 | tail -5'),
     bash('pnpm lint && pnpm test'),
     ...Array.from({ length: 3 }, () => bash('cat test/a.js')),
     bash('git commit -m "$(cat <<\'EOF\'\nAdd a test\n\nrm -rf build\nEOF\n)" && git push'),
@@ -94,6 +94,40 @@ test('how leads with the command that worked, in either language', () => {
   expect(ask('how', 'dev server')[0].command).toBe('pnpm dev');
   expect(ask('how', 'push')[0].command).toBe('git push');
   expect(ask('how', 'build')).toEqual([]);
+});
+
+test('how gives a command with its folder and first steps, and the context names only checks and builds', () => {
+  const home = createHome();
+  const cwd = home.repository('shop');
+  const commands = [
+    ...['cargo build --release', 'npm version patch && npm publish', 'npm run release -- --help'],
+    ...['./scripts/deploy.sh prod', 'terraform apply -auto-approve', 'cd web && pnpm test', 'test -f dist/x'],
+  ];
+  for (const day of ['02', '03'])
+    writeSession(home, ['cut a release', ...commands.map((one) => bash(one))], {
+      cwd,
+      time: `2026-03-${day}T09:00:00Z`,
+    });
+  home.ok(['ingest']);
+  const how = (word) => home.json(['how', word], { cwd }).map(({ command }) => command);
+  expect(how('test')).toEqual(['cd web && pnpm test']);
+  expect(how('deploy')).toEqual(['./scripts/deploy.sh prod']);
+  expect(how('release').sort()).toEqual(['./scripts/deploy.sh prod', 'npm version patch && npm publish']);
+  expect(how('auto-approve')).toEqual(['terraform apply -auto-approve']);
+  expect(home.ok(['context'], { cwd })).toContain(
+    'Commands that work: `cd web && pnpm test`, `cargo build --release`\n',
+  );
+});
+
+test('how knows the folder that an earlier call left the shell in', () => {
+  const { ask } = setUp((_, root) => [
+    'check the site',
+    ...[`cd ${root}/web && ls`, 'npx eslint .', `cd ${root} && git status`, '(cd api && ls)', 'ruff check'].map((one) =>
+      bash(one),
+    ),
+    bash('trufflehog git'),
+  ]);
+  expect(ask('how', 'lint').map(({ command }) => command)).toEqual(['ruff check', 'cd web && npx eslint .']);
 });
 
 test('a refused connection is recalled for its own port alone', () => {

@@ -61,6 +61,29 @@ test('a line leads to its commit and to the request behind it, through a rename 
   });
 });
 
+test('a range leads to each of its commits, and the end of a path takes lines too', () => {
+  const { home, cwd, edit, work, commit, blame } = setUp();
+  work('2026-03-02', 'add a connection pool', edit('src/db.ts'));
+  const first = commit('2026-03-02', 'Add a pool', { 'src/db.ts': 'pool\nsize\n' });
+  work('2026-03-04', 'add a query timeout', edit('src/db.ts'));
+  const second = commit('2026-03-04', 'Time out', { 'src/db.ts': 'pool\ntimeout\nsize\n' });
+  const commitsOf = (subject) => blame(subject).map(({ commit }) => commit.hash);
+  for (const range of ['src/db.ts:1-3', 'db.ts:2,99', 'src/db.ts#L1-L2'])
+    expect(commitsOf(range)).toEqual([second, first]);
+  expect(commitsOf('db.ts:3')).toEqual([first]);
+  commit('2026-03-05', 'Test it', { 'test/db.ts': 'test\n' });
+  for (const [subject, message] of [
+    ['db.ts:1', 'src/db.ts, test/db.ts'],
+    ['src/db.ts:3-1', 'src/db.ts:12-20'],
+    ['src/db.ts:pool', 'src/db.ts:12-20'],
+    ['src/:3', 'is a folder'],
+  ])
+    expect(home.run(['blame', subject], { cwd })).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining(message),
+    });
+});
+
 test('a squashed line leads to the session whose commit it holds, past another’s commit of the file', () => {
   const { edit, work, commit, blame } = setUp();
   work(

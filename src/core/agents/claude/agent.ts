@@ -26,6 +26,7 @@ const SUBCOMMAND =
 export const claude: Agent = {
   name: 'claude',
   label: 'Claude Code',
+  keepsShellFolder: true,
   reader: claudeReader,
   oneShot: claudeOneShot,
   homeVariable: 'CLAUDE_CONFIG_DIR',

@@ -52,6 +52,8 @@ export interface Agent {
   takesHookArgs?: boolean;
   /** The command that failed, out of what the `tool` hook was given. */
   readFailure?(input: JsonObject): { command: string; output: string } | undefined;
+  /** Its shell stays in the folder that an earlier command entered, except in a subagent. */
+  keepsShellFolder?: boolean;
   /** What `install` adds to its settings, and `uninstall` takes out. */
   listEntries?(installation: Installation): SettingsEntry[];
   /** Clears away what the agent itself made of aml's files, if those are gone. */

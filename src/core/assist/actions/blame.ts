@@ -10,7 +10,7 @@ import { findCheckout } from '../../store/projects/git.ts';
 import { findProject } from '../../store/projects/identify.ts';
 import { type Commit, readDeliveries } from '../account/deliveries.ts';
 import { type BlameSubject, readSubject } from './blame-subject.ts';
-import { createCommitFinder, holdsCommit, type LineOrigin } from './file-commits.ts';
+import { createCommitFinder, endOfOrigin, holdsCommit, type LineOrigin } from './file-commits.ts';
 import {
   type ActionScope,
   findConclusion,
@@ -47,19 +47,21 @@ interface Work {
   main: (Step & { path: string })[];
   files: string[];
   isEdit: boolean;
+  /** Set where lines were asked about. */
+  origin?: LineOrigin;
 }
 
 const DEFAULT_LIMIT = 10;
 const STEPS_READ = 2000;
 
-/** Who touched a file, a line or a folder, and why: edits first, and the latest first. */
+/** Who touched a file, some lines or a folder, and why: edits first, and the latest first. */
 export function blameFile(app: App, subject: string | BlameSubject, scope: ActionScope = {}): Touch[] {
   const { db } = app;
   const wanted = typeof subject === 'string' ? readSubject(app.env, subject) : subject;
-  const { origin } = wanted;
-  const all = listWork(db, wanted, scope).sort((a, b) => Number(b.isEdit) - Number(a.isEdit));
-  const chosen = (origin ? keepBehindLine(db, all, origin) : all).slice(0, scope.limit ?? DEFAULT_LIMIT);
-  const findCommit = origin ? () => origin.commit : prepareCommits(app, wanted, chosen);
+  const limit = scope.limit ?? DEFAULT_LIMIT;
+  const all = wanted.origins ? listBehindLines(db, wanted, scope, limit) : listWork(db, wanted, scope);
+  const chosen = all.sort((a, b) => Number(b.isEdit) - Number(a.isEdit)).slice(0, limit);
+  const findCommit = wanted.origins ? ({ origin }: Work) => origin?.commit : prepareCommits(app, wanted, chosen);
   return chosen.map((work) => {
     const { session, request, steps, main, files, isEdit } = work;
     const [first, last] = [main[0], main.at(-1)] as [Step, Step];
@@ -80,7 +82,7 @@ export function blameFile(app: App, subject: string | BlameSubject, scope: Actio
 }
 
 /** The steps by request, the latest first. Reads would drown a folder's edits, so there they are left out. */
-function listWork(db: Db, { name, isFolder, origin, matches }: BlameSubject, scope: ActionScope): Work[] {
+function listWork(db: Db, { name, isFolder, matches }: BlameSubject, scope: ActionScope, origin?: LineOrigin): Work[] {
   const condition = isFolder
     ? "kind = 'edit' AND instr(target, :name)"
     : "kind IN ('edit', 'read') AND (substr(target, -length(:name)) = :name OR substr(target, -length(:was)) = :was)";
@@ -91,7 +93,7 @@ function listWork(db: Db, { name, isFolder, origin, matches }: BlameSubject, sco
       project: scope.project?.id ?? null,
       name: isFolder && matches('any', '') ? '' : lastPathPart(name).replace(/^\.{1,2}$/, ''),
       was: lastPathPart(origin?.path ?? name),
-      until: origin?.commit?.time ?? Number.MAX_SAFE_INTEGER,
+      until: endOfOrigin(origin),
     },
   );
   const sessions = new Map<number, StoredSession>();
@@ -111,6 +113,19 @@ function listWork(db: Db, { name, isFolder, origin, matches }: BlameSubject, sco
     const files = byFile.map(([path]) => path);
     return { session: sessions.get(session) as StoredSession, request, steps, main, files, isEdit: edits.length > 0 };
   });
+}
+
+/** The work behind each commit of some lines. Work that led to several commits is named once, with the latest. */
+function listBehindLines(db: Db, wanted: BlameSubject, scope: ActionScope, limit: number): Work[] {
+  const found: Work[] = [];
+  for (const origin of wanted.origins ?? []) {
+    if (found.length >= limit) break;
+    const isNew = (work: Work): boolean =>
+      !found.some((other) => other.session.id === work.session.id && other.main[0]?.time === work.main[0]?.time);
+    const behind = keepBehindLine(db, listWork(db, wanted, scope, origin), origin).filter(isNew);
+    found.push(...behind.map((work) => ({ ...work, origin })));
+  }
+  return found;
 }
 
 const endOf = ({ main }: Work): number => main.at(-1)?.time ?? 0;

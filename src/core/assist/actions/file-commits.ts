@@ -1,5 +1,5 @@
 // Which commit holds a session's edit, and which commit a line comes from.
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Environment } from '../../base/environment.ts';
 import { UsageError } from '../../base/errors.ts';
@@ -17,6 +17,9 @@ export interface FileCommit {
   message: string;
   files: string[];
 }
+
+/** The first and the last of some lines. */
+export type Lines = [number, number];
 
 /** Where a line comes from. */
 export interface LineOrigin {
@@ -80,16 +83,36 @@ export function holdsCommit({ hash, message }: FileCommit, other: Pick<Commit, '
   return message.split('\n').some((line) => line.replaceAll(/^[*-] | \(#\d+\)$/g, '').trim() === other.subject);
 }
 
-/** Undefined where git does not know the file. */
-export function traceLine(env: Environment, worktree: string, path: string, line: number): LineOrigin | undefined {
-  const lines = readFileSync(join(worktree, path), 'latin1').replace(/\n$/, '').split('\n').length;
-  if (line < 1 || line > lines) throw new UsageError(`${path} has ${countOf(lines, 'line')}, and no line ${line}.`);
-  const flags = ['-c', 'core.quotePath=false', 'blame', '--porcelain', '--no-textconv', '-w', `-L${line},${line}`];
-  const blamed = runGit(env, worktree, [...flags, '--', path], GIT_MS);
+/** The tracked files whose paths end so. */
+export function listFilesEndingIn(env: Environment, worktree: string, ending: string): string[] {
+  const files = runGit(env, worktree, ['ls-files', '-z'], GIT_MS)?.split('\0') ?? [];
+  return files.filter((file) => `/${file}`.endsWith(`/${ending}`) && existsSync(join(worktree, file)));
+}
+
+/** Where some lines come from, the latest first. Undefined where git does not know the file. */
+export function traceLines(
+  env: Environment,
+  worktree: string,
+  path: string,
+  [from, to]: Lines,
+): LineOrigin[] | undefined {
+  const count = readFileSync(join(worktree, path), 'latin1').replace(/\n$/, '').split('\n').length;
+  if (from < 1 || from > count) throw new UsageError(`${path} has ${countOf(count, 'line')}, and no line ${from}.`);
+  const flags = ['-c', 'core.quotePath=false', 'blame', '--porcelain', '--no-textconv', '-w'];
+  const blamed = runGit(env, worktree, [...flags, `-L${from},${Math.min(to, count)}`, '--', path], GIT_MS);
   if (!blamed) return undefined;
-  const hash = blamed.slice(0, blamed.indexOf(' '));
-  const then = /^filename ([^"].*)/m.exec(blamed)?.[1] ?? path;
-  if (/^0+$/.test(hash)) return { path, since: readLog(env, worktree, ['-1', 'HEAD'], [path])[0]?.time ?? 0 };
-  const [commit, earlier] = readLog(env, worktree, ['-2', hash], [then]);
-  return commit && { commit, path: then, since: earlier?.time ?? 0 };
+  // Git describes a commit once, at its first line.
+  const described = blamed.matchAll(/^([\da-f]{40,}) [\d ]+\nauthor [\s\S]*?^filename (.*)/gm);
+  const origins = [...described].flatMap(([, hash = '', name = '']): LineOrigin[] => {
+    if (/^0+$/.test(hash)) return [{ path, since: readLog(env, worktree, ['-1', 'HEAD'], [path])[0]?.time ?? 0 }];
+    const then = name.startsWith('"') ? path : name;
+    const [commit, earlier] = readLog(env, worktree, ['-2', hash], [then]);
+    return commit ? [{ commit, path: then, since: earlier?.time ?? 0 }] : [];
+  });
+  return origins.length > 0 ? origins.sort((a, b) => endOfOrigin(b) - endOfOrigin(a)) : undefined;
+}
+
+/** No edit after this time can be behind the line. */
+export function endOfOrigin(origin: LineOrigin | undefined): number {
+  return origin?.commit?.time ?? Number.MAX_SAFE_INTEGER;
 }

@@ -1,4 +1,6 @@
 // What an agent hears as it first edits a file: the memories that name it, and what earlier sessions settled or took back.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { hashQuickly } from '../../base/hash.ts';
 import { namesFile, namesFolderOf } from '../../base/text/names-file.ts';
 import { toLocalDay } from '../../base/time.ts';
@@ -47,9 +49,10 @@ export function findFileNotes(app: App, request: EditRequest): FileNotes {
     return !request.told.includes(key) && !notes.keys.includes(key) && notes.keys.push(key) > 0;
   };
   const tops = [findCheckout(folder, app.env.userHome)?.worktree, project.root, folder];
+  const exists = (path: string): boolean => existsSync(join(tops.find(Boolean) ?? folder, path));
   for (const path of request.files.slice(0, MOST_FILES).map((file) => toProjectPath(file, tops))) {
     if (notes.lines.length > MOST_LINES || isOutsideProject(path) || !isNew('file', path)) continue;
-    const memories = listMemoriesAbout(app, project, path)
+    const memories = listMemoriesAbout(app, project, path, exists)
       .filter(({ id }) => !request.isMemoryTold(id) && !notes.memoryIds.includes(id))
       .slice(0, MOST_LINES);
     const lines = memories.map((memory) => quoteMemory(toPassage(memory, path), LINE_TOKENS));
@@ -68,7 +71,7 @@ export function findFileNotes(app: App, request: EditRequest): FileNotes {
 }
 
 /** Those that name the file come before those that name its folder. */
-function listMemoriesAbout(app: App, project: Project, path: string): Memory[] {
+function listMemoriesAbout(app: App, project: Project, path: string, exists: (path: string) => boolean): Memory[] {
   const [clause, parameters] = toMemoryClause(app, { project, withGlobal: true });
   const parts = path.split(/(?<=\/)/).slice(-8);
   const found = selectMemories(
@@ -79,7 +82,9 @@ function listMemoriesAbout(app: App, project: Project, path: string): Memory[] {
     ...[...parameters, parts.at(-1), ...parts.slice(0, -1), parts.at(-1)],
   );
   const about = found.filter(
-    ({ content }) => namesFile(content, path) || (content.length < SHORT_MEMORY && namesFolderOf(content, path)),
+    ({ content }) =>
+      namesFile(content, path, { exists }) ||
+      (content.length < SHORT_MEMORY && namesFolderOf(content, path, { exists })),
   );
   const corrected = about.length > 0 ? listCorrectedIds(app.db, project) : [];
   return about.filter(({ id }) => !corrected.includes(id));

@@ -78,7 +78,7 @@ function listDiscards(db: Db, { id }: StoredSession, path: string, since: number
     ...[id, since],
   );
   const isDiscard = (command: string): boolean =>
-    DISCARDS.test(command) && splitWords(command).some((word) => namesFile(word, path, true));
+    DISCARDS.test(command) && splitWords(command).some((word) => namesFile(word, path, { isKnown: true }));
   return commands.filter(({ target }) => splitCommand(target).some(isDiscard)).map(({ time }) => time);
 }
 
@@ -93,7 +93,7 @@ function quoteRejection({ edits }: Exchange, next: Exchange | undefined, path: s
 
 function listSaid(exchange: Exchange, path: string, isDiscarded: boolean): Said[] {
   const { prompts, reply, edits } = exchange;
-  const isNamed = (text: string): boolean => namesFile(text, path, true);
+  const isNamed = (text: string): boolean => namesFile(text, path, { isKnown: true });
   const isFocus = isDiscarded || (edits.includes(path) && new Set(edits).size <= FEW_FILES);
   const isAbout = (text: string): boolean => isNamed(text) || (isFocus && !ANY_FILE.test(text));
   const isMeant = (text: string): boolean =>

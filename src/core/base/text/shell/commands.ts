@@ -1,4 +1,5 @@
 // A rough reading of shell lines, good enough to tell what a command was for. Nothing here is ever run.
+import { posix } from 'node:path';
 
 /** Matches one piece of a line: a quoted text, an escape, a redirection such as `2>&1`, a separator or plain text. */
 const PIECE = /"(?:[^"\\]|\\[\s\S])*"|'[^']*'|\\[\s\S]|\d?>&\d|&&|\|\||[;|\n]|[^"'\\;|&\n\d]+|[\s\S]/g;
@@ -6,7 +7,7 @@ const PIECE = /"(?:[^"\\]|\\[\s\S])*"|'[^']*'|\\[\s\S]|\d?>&\d|&&|\|\||[;|\n]|[^
 const HERE_DOCUMENT = /("\$\(cat )?<<-? ?['"]?(\w+)['"]?[^\n]*\n([^\n]*)[\s\S]*?(?:\n\s*\2\b(?:\n\s*\)")?|$)/g;
 /** Matches commands that only look or prepare, such as `ls`, `cd`, `git status` or `make --help`. */
 const LOOKING_AROUND =
-  /^(?:(?:ls|ll|cat|head|tail|less|grep|rg|ag|find|fd|tree|wc|nl|pwd|cd|pushd|popd|echo|printf|which|type|file|stat|du|df|diff|sort|uniq|awk|jq|cut|tr|xxd|date|sleep|ps|export|set|test|true|false|command|for|do|done|if|then|else|fi|while|aml|Get-\w+)(?:\s|$)|env$|sed (?!-i)|git (?:-C \S+ |--no-pager )*(?:add|fetch|status|log|diff|show|branch|blame|grep|ls-|rev-|remote|merge-base|stash list|worktree list|config)|gh api |gh \w+ (?:view|list|diff|checks)|[#[({}]|\w+=\S*$|\w+=\$\(|\S+ --(?:help|version)$)/;
+  /^(?:(?:ls|ll|cat|head|tail|less|grep|rg|ag|find|fd|tree|wc|nl|pwd|cd|pushd|popd|echo|printf|which|type|file|stat|du|df|diff|sort|uniq|awk|jq|cut|tr|xxd|date|sleep|ps|export|set|test|true|false|command|for|do|done|if|then|else|fi|while|aml|Get-\w+)(?:\s|$)|env$|sed (?!-i)|git (?:-C \S+ |--no-pager )*(?:add|fetch|status|log|diff|show|branch|blame|grep|ls-|rev-|remote|merge-base|stash list|worktree list|config)|gh api |gh \w+ (?:view|list|diff|checks)|[#[({}]|\w+=\S*$|\w+=\$\(|[^"']* (?:--help(?:\s|$)|(?:-h|--version)$))/;
 /** Matches commands that are useful once, and are no part of how a project is built or run. */
 const ONE_OFF =
   /^(?:git|gh|mkdir|rm|mv|cp|touch|chmod|ln|sed|perl|kill|pkill|curl|wget|open|tee|apply_patch)\s|\s-[ce]\s|<<|\/tmp\//;
@@ -48,9 +49,9 @@ export function simplifyCommand(line: string): string {
   return listEffectiveCommands(line).join(' && ') || line.trim();
 }
 
-/** The commands of a line that are worth running again: builds, tests, scripts. */
-export function listTasks(line: string): string[] {
-  return listEffectiveCommands(line).filter((command) => command.length <= LONGEST_TASK && !ONE_OFF.test(command));
+/** Whether a command is worth running again: a build, a test, a script. */
+export function isTask(command: string): boolean {
+  return command.length <= LONGEST_TASK && !LOOKING_AROUND.test(command) && !ONE_OFF.test(command);
 }
 
 /** Whether `later` runs what `earlier` ran: with other flags, more widely, or as `python3` in place of `python`. */
@@ -91,17 +92,44 @@ function dropGitFolder(command: string): string {
   return command.replace(/^git (?:-C \S+ |--no-pager )+/, 'git ');
 }
 
-/**
- * The commands of a line, each with the subfolder of `root` that an earlier `cd` of the line entered.
- * The folder is empty for the root itself and for any place outside it.
- */
-export function locateCommands(line: string, root: string | null): { command: string; folder: string }[] {
-  let folder = '';
-  return splitCommand(line).flatMap((written) => {
-    const command = dropGitFolder(written.replace(/^\((?!.*\)$)|^\((.*)\)$/s, '$1').trim());
-    const entered = /^cd ["']?([^"']+)/.exec(command)?.[1]?.replace(`${root}/`, '');
-    if (entered === undefined) return [{ command, folder }];
-    folder = /^(?:[/~$.-]|\w:)/.test(entered) ? '' : entered;
-    return [];
+/** A command, and where it ran. */
+export interface Located {
+  command: string;
+  /** The subfolder of the root that a `cd` entered. It is empty for the root itself and for any place outside it. */
+  folder: string;
+  /** Set where a `cd` left the root. */
+  outside?: string;
+}
+
+/** The commands of a line, each with the folder that an earlier `cd` of the line entered. */
+export function locateCommands(line: string, root: string | null): Located[] {
+  let place = '.';
+  let beforeSubshell: string | undefined;
+  return splitCommand(line).flatMap((written): Located[] => {
+    const balance = written.split('(').length - written.split(')').length;
+    const opens = written.startsWith('(') && balance > 0;
+    const closes = beforeSubshell !== undefined && written.endsWith(')') && balance < 0;
+    if (opens) beforeSubshell = place;
+    const inner = written.slice(Number(opens), closes ? -1 : undefined);
+    const command = dropGitFolder(inner.replace(/^\((.*)\)$/s, '$1').trim());
+    const entered = /^(?:cd|pushd) ["']?([^"']+)/.exec(command)?.[1];
+    const isOutside = /^(?:[/~$]|\.\.(?:\/|$)|\w:)/.test(place);
+    const located = isOutside ? { folder: '', outside: place } : { folder: place === '.' ? '' : place };
+    if (entered !== undefined) place = enter(place, entered, root);
+    if (command === 'popd') place = '.';
+    if (closes) [place, beforeSubshell] = [beforeSubshell ?? '.', undefined];
+    return entered === undefined ? [{ command, ...located }] : [];
   });
+}
+
+/** The subfolder of `root` that a line leaves the shell in. */
+export function findLastFolder(line: string, root: string | null): string {
+  return locateCommands(`${line}\npwd`, root).at(-1)?.folder ?? '';
+}
+
+function enter(place: string, folder: string, root: string | null): string {
+  if (folder === '-' || folder === root) return '.';
+  const isBelowRoot = root !== null && folder.startsWith(`${root}/`);
+  if (!isBelowRoot && /^(?:[/~$]|\w:)/.test(folder)) return folder;
+  return (isBelowRoot ? posix.join('.', folder.slice(root.length)) : posix.join(place, folder)).replace(/\/$/, '');
 }
