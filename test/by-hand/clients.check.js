@@ -210,3 +210,26 @@ test('Aider is wrapped and read', (context) => {
   expect(sent).toContain(PIN);
   expect(home.ok(['context'], { cwd })).toMatch(/Last request: write the order export.*Files edited: export\.py/s);
 });
+
+test('a task of Cline 2 is read', (context) => {
+  const home = createHome('测试 用户');
+  addClients(context, home);
+  addNewerClient(context, home, 'cline', join(TOOLS, 'older-cline', 'node_modules', '.bin', 'cline'));
+  home.env.CLINE_NO_AUTO_UPDATE = '1';
+  const cwd = home.repository('shop');
+  runClient(home, ['cline', ...CLIENTS.cline.first]);
+  const replies = [
+    '<write_to_file><path>export.py</path><content>x</content><task_progress>- [ ] add a test</task_progress></write_to_file>',
+    `<execute_command><command>${FAILING}</command><requires_approval>false</requires_approval></execute_command>`,
+    '<attempt_completion><result>The export is written.</result></attempt_completion>',
+  ].map((text) => ({ text }));
+  runClient(home, ['cline', '-y', PROMPT], { cwd, replies, takesAll: true });
+  const told = home.ok(['context'], { cwd });
+  for (const part of [
+    `Last request: ${PROMPT}`,
+    'Files edited: export.py',
+    'Cannot find module',
+    'Open to-do: add a test',
+  ])
+    expect(told).toContain(part);
+});
