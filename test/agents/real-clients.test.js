@@ -104,7 +104,7 @@ test('Claude Code is handed an older session, and told plainly that the latest h
   home.git(cwd, 'add', '.');
   home.git(cwd, 'commit', '-qm', 'Add gift cards');
   expect(run(['aml', 'wrap', 'claude', '-p', 'hi']).sent).toMatch(
-    /add gift cards → Gift cards can now be redeemed. This work has landed/,
+    /add gift cards → Gift cards can now be redeemed. This work has probably landed/,
   );
   const { sent } = run(['aml', 'wrap', '--from', session.slice(0, 8), 'claude', '-p', 'go on']);
   expect(sent).toMatch(/handed over to you.*Dead end: I tried Redis/s);

@@ -51,6 +51,10 @@ test('a session hears once of the memories about a file or its folder, in any wo
   expect(ask('src/db.ts')).toMatch(/^<aml-context>\nOn record about src\/db.ts.*\n- #1 .*logger\n<\/aml-context>$/);
   for (const file of ['src/db.ts', 'src/cart.ts', '../elsewhere/src/db.ts']) expect(ask(file)).toBe('');
   expect(ask('src/db.ts', { agent_id: 'subagent' })).toContain('#1');
+  home.ok(['config', 'set', 'hooks.context', 'false']);
+  expect(ask('src/db.ts', { session_id: 'long' })).toContain('#1');
+  callHook(home, 'SessionStart', { cwd, session_id: 'long', source: 'compact' });
+  expect(ask('src/db.ts', { session_id: 'long' })).toContain('#1');
   expect(ask('gen/a.ts')).toContain('#2');
   expect(ask('gen/b.ts')).toBe('');
   home.git(cwd, 'worktree', 'add', '-q', '../tree');

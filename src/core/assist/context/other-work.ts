@@ -48,19 +48,29 @@ export function listBranches(resolved: ResolvedRequest, surroundings: Surroundin
   return { name: 'branches', heading: 'Other branches in flight', share: 0.1, lines };
 }
 
-/** One more session of this branch, if it has to-dos open. Finished work is recalled when a prompt takes it up. */
+/**
+ * One more session of this branch, if it came after the chosen one or has to-dos open.
+ * Earlier work that is finished is recalled when a prompt takes it up.
+ */
 export function listEarlier(resolved: ResolvedRequest, surroundings: Surroundings): Section {
-  const { app, checkout, repository } = resolved;
-  const { workOf } = surroundings;
+  const { checkout } = resolved;
+  const { workOf, chosen } = surroundings;
   const section: Section = { name: 'recent', heading: 'Other recent sessions', share: 0.1, lines: [] };
   const other = listOfSameBranch(resolved, surroundings).find((session) => workOf(session).weight !== 'trivial');
-  if (!other?.todos.some(({ status }) => status !== 'completed')) return section;
-  if (checkout?.branch && other.branch && checkout.branch !== other.branch) return section;
-  const work = readSessionWork(app.db, other);
-  const open = listOpenTodos(other.todos, readExchanges(app.db, other), work).map(({ content }) => content);
-  if (open.length === 0 || (repository && 'commit' in findLanding(repository, work))) return section;
-  const text = `${describeBriefly(resolved, workOf(other))} (left open: ${quote(open.join('; '), 70)})`;
-  return { ...section, lines: [{ text, session: other.session, why: 'it left to-dos open on this branch' }] };
+  if (!other || !chosen || (checkout?.branch && other.branch && checkout.branch !== other.branch)) return section;
+  const open = listUnlandedTodos(resolved, other);
+  if (open.length === 0 && other.endedAt <= chosen.endedAt) return section;
+  const text =
+    describeBriefly(resolved, workOf(other)) + (open.length > 0 ? ` (left open: ${quote(open.join('; '), 70)})` : '');
+  const why = open.length > 0 ? 'it left to-dos open on this branch' : 'it is the latest session on this branch';
+  return { ...section, lines: [{ text, session: other.session, why }] };
+}
+
+function listUnlandedTodos({ app, repository }: ResolvedRequest, session: StoredSession): string[] {
+  if (session.todos.every(({ status }) => status === 'completed')) return [];
+  const work = readSessionWork(app.db, session);
+  if (repository && 'commit' in findLanding(repository, work)) return [];
+  return listOpenTodos(session.todos, readExchanges(app.db, session), work).map(({ content }) => content);
 }
 
 export function listRecentDecisions(resolved: ResolvedRequest, surroundings: Surroundings): Line[] {
