@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { getAgent } from '../../core/agents/agents.ts';
+import { AGENTS, getAgent } from '../../core/agents/agents.ts';
 import { findHookEvent, type HookCall, isCovered, runHook } from '../../core/assist/hooks.ts';
 import { NO_MEMORY } from '../../core/assist/quote.ts';
 import { describeError, UsageError } from '../../core/base/errors.ts';
@@ -34,7 +34,7 @@ export default function define(command: Command, outer: Cli): void {
   describe(command, 'Answer an agent’s hook; `wrap` and `install` set these up. Always exits 0.', examples, {
     json: false,
   })
-    .argument('[agent]', 'claude, codex, gemini, qwen or copilot')
+    .argument('[agent]', AGENTS.flatMap(({ name, hooks }) => (hooks ? name : [])).join(', '))
     .argument('[event]', 'the agent’s name for it, such as SessionStart')
     .option('--home <folder>', 'in place of AML_HOME')
     .option('--wrapped', 'it was registered by `wrap`')

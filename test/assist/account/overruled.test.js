@@ -39,6 +39,7 @@ function setUp(...sessions) {
   const call = (event, input) => callHook(home, event, { cwd, session_id: `new-${event}`, ...input }) ?? '';
   return {
     summary: home.json(['sessions']).at(-1).summary,
+    blame: (file) => home.ok(['blame', file], { cwd }),
     context: home.ok(['context'], { cwd }),
     beforeEdit: (file) => call('PreToolUse', { tool_name: 'Edit', tool_input: { file_path: `${cwd}/${file}` } }),
     recall: (prompt) => call('UserPromptSubmit', { prompt }),
@@ -81,8 +82,9 @@ const chooseRedis = (edit) => [
 ];
 
 test('a report is not hidden by the sign-off after its commit', () => {
-  const { summary, context, beforeEdit } = setUp(chooseRedis);
-  for (const text of [summary, context, beforeEdit('login.ts')]) expect(text).toContain('keep logins in Redis');
+  const { summary, context, beforeEdit, blame } = setUp(chooseRedis);
+  for (const text of [summary, blame('login.ts'), context, beforeEdit('login.ts')])
+    expect(text).toContain('keep logins in Redis');
 });
 
 test('a decision is no longer told once a later session has moved away from it', () => {

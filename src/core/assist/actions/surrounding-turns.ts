@@ -9,6 +9,7 @@ import { IS_REQUEST } from '../../store/history/history.ts';
 import { selectSessions } from '../../store/history/sessions.ts';
 import type { Step } from '../../store/history/steps.ts';
 import type { Project, ProjectFields } from '../../store/projects/projects.ts';
+import { completeReply } from '../account/exchanges.ts';
 
 export interface ActionScope {
   /** The project to look in. When absent all are searched, and with null none is. */
@@ -61,11 +62,12 @@ export function findRemark(
 
 /** The agent's last words before the person's next turn. */
 export function findConclusion(db: Db, { session, time }: Step): string | null {
-  const sql = `SELECT text FROM messages WHERE session_id = :session AND role = 'assistant' AND subagent IS NULL
+  const sql = `SELECT id, text FROM messages WHERE session_id = :session AND role = 'assistant' AND subagent IS NULL
     AND time > :time AND time < (SELECT coalesce(min(time), 9e15) FROM messages
                                  WHERE session_id = :session AND role = 'user' AND time > :time)
     ORDER BY id DESC LIMIT 1`;
-  return shorten(db.value<string>(sql, { session, time }));
+  const last = db.get<{ id: number; text: string }>(sql, { session, time });
+  return shorten(last && completeReply(db, last.id, last.text));
 }
 
 function shorten(text: string | undefined): string | null {
