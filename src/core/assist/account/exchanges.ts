@@ -34,7 +34,7 @@ export interface Reading {
 /** Of a longer session, so many messages are read from each end. */
 const MESSAGES_AT_EACH_END = 150;
 const EDITS_READ = 2000;
-const SIGN_OFF_WIDTH = 30;
+const SIGN_OFF_WIDTH = 60;
 const GIST_WIDTH = 200;
 
 export function readExchanges(db: Db, session: StoredSession, reading: Reading = {}): Exchange[] {
@@ -77,7 +77,9 @@ export function completeReply(db: Db, id: number, reply: string): string {
      ORDER BY earlier.id DESC LIMIT 1`,
     id,
   );
-  return before?.isNarration && takeGist(before.text, GIST_WIDTH) ? `${before.text}\n\n${reply}` : reply;
+  return before?.isNarration && !takeGist(reply, GIST_WIDTH) && takeGist(before.text, GIST_WIDTH)
+    ? `${before.text}\n\n${reply}`
+    : reply;
 }
 
 /** The edits inside the project, oldest first. */
