@@ -58,11 +58,19 @@ test('a title says what the session was about, where its first words do not', ()
     ['Implement the following plan:\n\n# Plan: Stream the export\n\nIt runs out of memory.', edit('a.js')],
     ['review this branch', assistant('It looks sound.')],
     ['commit the changes', bash('git commit -a', '[coupons 1a2b3c4] Limit coupons to one a day')],
+    [
+      'fix the merge conflicts from the parent branch',
+      bash('git commit -a', '[coupons 2b3c4d5] Merge main into coupons'),
+      bash('git commit -a', '[coupons 3c4d5e6] Drop the coupon table'),
+      bash('git revert HEAD', '[coupons 4d5e6f7] Revert "Drop the coupon table"'),
+      bash('git commit -a', '[coupons 5e6f7a8] Expire coupons at midnight'),
+    ],
   );
   expect(sessions.map(({ title }) => title)).toEqual([
     'Stream the export',
     'review this branch: coupons',
     'Limit coupons to one a day',
+    'Expire coupons at midnight',
   ]);
 });
 

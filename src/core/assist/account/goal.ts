@@ -71,7 +71,12 @@ export function chooseTitle(
     namesSubject(asked) && first?.origin !== 'pasted' && !asked.startsWith('/') && !CATCHES_UP.test(asked);
   const isWhole = isClear && measureWidth(asked) <= TITLE_WIDTH;
   const approved = exchanges.flatMap((exchange) => (exchange.plan && namePlan(exchange.plan)) || []);
-  const named = [pullRequests[0]?.title, isWhole && asked, ...approved, commits[0]?.subject];
+  const named = [
+    pullRequests[0]?.title,
+    isWhole && asked,
+    ...approved,
+    commits.find(({ subject }) => !subject.startsWith('Merge '))?.subject,
+  ];
   const title = named.find((name) => name && namesSubject(name));
   if (title) return shortenStatement(title, TITLE_WIDTH);
   if (namesSubject(asked)) return shortenStatement(asked, TITLE_WIDTH);
