@@ -4,7 +4,7 @@ import type { ActionHit, Hit, MessageHit } from '../core/search/hits.ts';
 import { listSoughtTerms, parseQuery } from '../core/search/query.ts';
 import type { SearchResult } from '../core/search/search.ts';
 import type { App } from '../core/store/app.ts';
-import { shortenSessionId } from '../core/store/history/sessions.ts';
+import { shortenMessageId, shortenSessionId } from '../core/store/history/sessions.ts';
 import { formatMemoryHeading, formatTime, indent, paint, plain, wantsColour } from './format.ts';
 
 export function formatHits(app: App, { query, hits, corrections = {} }: SearchResult): string {
@@ -33,7 +33,7 @@ function formatHistoryHeading(app: App, hit: MessageHit | ActionHit): string {
     hit.agent,
     hit.projectName,
     formatTime(hit.time),
-    hit.type === 'message' && `message ${hit.message.slice(0, 8)}`,
+    hit.type === 'message' && `message ${shortenMessageId(app.db, hit.session, hit.message)}`,
   ];
   const session = paint('bold', plain(shortenSessionId(app.db, hit.session)));
   return `${session}  ${paint('cyan', plain(voice))}  ${paint('dim', plain(details.filter(Boolean).join('  ')))}`;

@@ -1,6 +1,7 @@
 import { toOneLine } from '../../core/base/text/shorten.ts';
 import { toLocalDay } from '../../core/base/time.ts';
 import type { App } from '../../core/store/app.ts';
+import { shortenSessionId } from '../../core/store/history/sessions.ts';
 import { readChanges } from '../../core/store/memories/log.ts';
 import type { Memory, Source } from '../../core/store/memories/memory.ts';
 import { say, sayAge, sayWord } from '../language.ts';
@@ -77,13 +78,13 @@ function drawFacts(app: App, memory: Memory, width: number): Line[] {
       return [toLocalDay(time), sayWord(action), was || reason].filter(Boolean).join(' ');
     });
   return [
-    ...fact(say('source', '来源'), describeSource(memory.source)),
+    ...fact(say('source', '来源'), describeSource(app, memory.source)),
     ...fact(say('use', '使用'), use.filter(Boolean).join(' · ')),
     ...fact(say('changes', '变更'), changes.join('\n')),
   ];
 }
 
-function describeSource({ kind, agent, file, line, session }: Source): string {
+function describeSource({ db }: App, { kind, agent, file, line, session }: Source): string {
   const kinds = {
     user: say('stored by you', '由你保存'),
     agent: say('stored by an agent', '由代理保存'),
@@ -91,7 +92,7 @@ function describeSource({ kind, agent, file, line, session }: Source): string {
     derived: say('learnt', '自动学到'),
     import: say('imported', '导入'),
   };
-  const where = session && say(`session ${session.slice(0, 8)}`, `会话 ${session.slice(0, 8)}`);
+  const where = session && say('session ', '会话 ') + shortenSessionId(db, session);
   return [kinds[kind], agent, file && `${file.split(/[/\\]/).slice(-2).join('/')}${line ? `:${line}` : ''}`, where]
     .filter(Boolean)
     .join(' · ');

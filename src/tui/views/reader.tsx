@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { toLocalDay, toLocalTime } from '../../core/base/time.ts';
 import type { Action, Message, StoredSession } from '../../core/store/history/history.ts';
+import { shortenSessionId } from '../../core/store/history/sessions.ts';
 import { readTimeline } from '../../core/store/history/timeline.ts';
 import { inRun } from '../../core/store/memories/journal.ts';
 import { storeMemory } from '../../core/store/memories/store.ts';
@@ -39,7 +40,7 @@ export class ReaderView implements View {
   title = (): string => this.#session.title ?? '';
   query = (): string => this.#query;
   summary = (): string =>
-    `${this.#session.session.slice(0, 8)} · ${this.#cursor.index + 1}/${this.#cursor.blocks.length}`;
+    `${shortenSessionId(this.#shell.app.db, this.#session.session)} · ${this.#cursor.index + 1}/${this.#cursor.blocks.length}`;
 
   reload(): void {
     const blocks: Block[] = [];

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { toOneLine } from '../../core/base/text/shorten.ts';
 import { toLocalDay, toLocalTime } from '../../core/base/time.ts';
 import type { StoredSession } from '../../core/store/history/history.ts';
-import { findSession, listSessions } from '../../core/store/history/sessions.ts';
+import { findSession, listSessions, shortenSessionId } from '../../core/store/history/sessions.ts';
 import { readMessages } from '../../core/store/history/timeline.ts';
 import type { Project } from '../../core/store/projects/projects.ts';
 import { Notice, Split } from '../components/split.tsx';
@@ -122,7 +122,7 @@ export class SessionsView implements View {
   #drawPreview(session: StoredSession, width: number): Line[] {
     const { title, agent, projectName, branch, messages, summary, todos } = session;
     const facts = [
-      session.session.slice(0, 8),
+      shortenSessionId(this.#shell.app.db, session.session),
       agent,
       projectName,
       branch,

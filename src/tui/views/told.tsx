@@ -2,7 +2,8 @@ import type { ReactNode } from 'react';
 import { CLOSE_MATCH, matchFuzzily } from '../../core/base/text/fuzzy.ts';
 import { toOneLine } from '../../core/base/text/shorten.ts';
 import { toLocalDay, toLocalTime } from '../../core/base/time.ts';
-import { findSession } from '../../core/store/history/sessions.ts';
+import type { Db } from '../../core/store/db/db.ts';
+import { findSession, shortenSessionId } from '../../core/store/history/sessions.ts';
 import type { Memory } from '../../core/store/memories/memory.ts';
 import { findMemory } from '../../core/store/memories/read.ts';
 import type { Project } from '../../core/store/projects/projects.ts';
@@ -135,7 +136,7 @@ export class ToldView implements View {
       ? `(${memory ? sayWord(memory.state) : say('silenced', '已屏蔽')})`
       : isChanged && say('now: ', '现为：') + toOneLine(memory.content, 300);
     return [
-      ...(isFirst ? leaveUnmarked([[], drawHeading(told)]) : []),
+      ...(isFirst ? leaveUnmarked([[], drawHeading(this.#shell.app.db, told)]) : []),
       ...wrapText(text, width, isOff ? 'dim' : 'plain').map((line) => highlight(line, this.#narrowing.query)),
       ...(note ? wrapText(`  ${note}`, width, 'warn') : []),
     ];
@@ -154,7 +155,7 @@ function listLines({ event, text }: Told): string[] {
   return body.flatMap((part) => part.split('\n')).filter(isStatement);
 }
 
-function drawHeading({ time, agent, session, projectName, event }: Told): Line {
+function drawHeading(db: Db, { time, agent, session, projectName, event }: Told): Line {
   const occasions: Record<string, string> = {
     start: say('at the start', '启动时'),
     prompt: say('on a prompt', '收到提问时'),
@@ -163,6 +164,6 @@ function drawHeading({ time, agent, session, projectName, event }: Told): Line {
   };
   return [
     span(`${toLocalDay(time)} ${toLocalTime(time)} ${occasions[event] ?? event.replace('mcp:', 'MCP ')}`, 'heading'),
-    span(`  ${[agent, session?.slice(0, 8), projectName].filter(Boolean).join(' · ')}`, 'dim'),
+    span(`  ${[agent, session && shortenSessionId(db, session), projectName].filter(Boolean).join(' · ')}`, 'dim'),
   ];
 }

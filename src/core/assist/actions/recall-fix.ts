@@ -1,4 +1,5 @@
 // What the failure hook says. Unlike `fix`, which shows the record, it advises, and so speaks only of plain remedies.
+
 import { listGroups } from '../../base/group.ts';
 import { hashQuickly } from '../../base/hash.ts';
 import { listEffectiveCommands, nameCommand, splitCommand } from '../../base/text/shell/commands.ts';
@@ -30,6 +31,7 @@ import type { App } from '../../store/app.ts';
 import type { Db } from '../../store/db/db.ts';
 import type { StoredSession } from '../../store/history/history.ts';
 import { toProjectPath } from '../../store/history/paths.ts';
+import { citeSession } from '../../store/history/sessions.ts';
 import type { Project } from '../../store/projects/projects.ts';
 import { quote } from '../quote.ts';
 import { COMMANDS, findOccurrences, type Occurrence, readFollowing } from './fix.ts';
@@ -69,7 +71,7 @@ export function recallFix(
       const advice = advise(db, precedent, { command, output, failure });
       if (!advice) continue;
       const { occurrence, session, recovery } = precedent;
-      const when = `on ${toLocalDay(occurrence.time)} (session ${quote(session.session.slice(0, 13), 12)})`;
+      const when = `on ${toLocalDay(occurrence.time)} (session ${quote(citeSession(db, session.session), 20)})`;
       const error = quote(dropShellName(precedent.failure.line), 50, 0.6);
       return {
         key: `fix:${hashQuickly(recovery?.variant || failure.topic === 'code' ? identify(failure) : toSignature(failure.line))}`,

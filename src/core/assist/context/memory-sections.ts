@@ -1,6 +1,7 @@
 import { toLocalDay } from '../../base/time.ts';
 import { searchByKeywords } from '../../search/search.ts';
 import { IN_LIST } from '../../store/db/db.ts';
+import { citeSession } from '../../store/history/sessions.ts';
 import { listCorrectedIds } from '../../store/memories/corrected.ts';
 import { weighSupport } from '../../store/memories/evidence.ts';
 import { type Memory, PROFILE_CATEGORY } from '../../store/memories/memory.ts';
@@ -68,7 +69,7 @@ export function listRelated({ app, project }: ResolvedRequest, query: string | u
   const why = 'it matches the query';
   const lines = hits.map((hit): Line => {
     if (hit.type === 'memory') return { text: quoteMemory(hit, 120), id: hit.id, why };
-    const origin = `${toLocalDay(hit.time)}, ${hit.type === 'message' ? hit.role : 'tool'} in ${hit.session.slice(0, 13)}`;
+    const origin = `${toLocalDay(hit.time)}, ${hit.type === 'message' ? hit.role : 'tool'} in ${citeSession(app.db, hit.session)}`;
     return { text: `- (${quote(origin, 40)}) ${quote(hit.text, 80)}`, session: hit.session, why };
   });
   return { name: 'related', heading: 'Related to the task', share: 0.2, lines };

@@ -1,4 +1,5 @@
 // What an agent hears as it first edits a file: the memories that name it, and what earlier sessions settled or took back.
+
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { hashQuickly } from '../../base/hash.ts';
@@ -6,6 +7,7 @@ import { namesFile, namesFolderOf } from '../../base/text/names-file.ts';
 import { toLocalDay } from '../../base/time.ts';
 import type { App } from '../../store/app.ts';
 import { isOutsideProject, toProjectPath } from '../../store/history/paths.ts';
+import { citeSession } from '../../store/history/sessions.ts';
 import { listCorrectedIds } from '../../store/memories/corrected.ts';
 import type { Memory } from '../../store/memories/memory.ts';
 import { selectMemories, toMemoryClause } from '../../store/memories/read.ts';
@@ -60,7 +62,7 @@ export function findFileNotes(app: App, request: EditRequest): FileNotes {
     for (const { text, speaker, session: source, time } of remarks) {
       if (memories.some(({ content }) => content.includes(text)) || !isNew('remark', text)) continue;
       lines.push(
-        `- (${toLocalDay(time)}, ${speaker} in session ${quote(source.slice(0, 13), 12)}) ${quote(text, LINE_TOKENS)}`,
+        `- (${toLocalDay(time)}, ${speaker} in session ${quote(citeSession(app.db, source), 20)}) ${quote(text, LINE_TOKENS)}`,
       );
       if (lines.length === MOST_LINES) break;
     }

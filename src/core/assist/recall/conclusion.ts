@@ -5,7 +5,7 @@ import type { Candidate } from '../../search/candidates.ts';
 import { findReply } from '../../search/replies.ts';
 import type { App } from '../../store/app.ts';
 import type { Db } from '../../store/db/db.ts';
-import { selectSessions } from '../../store/history/sessions.ts';
+import { citeSession, selectSessions } from '../../store/history/sessions.ts';
 import { strikeRetiredWords } from '../../store/memories/corrected.ts';
 import { completeReply, type Exchange, readExchanges } from '../account/exchanges.ts';
 import { takeGist } from '../account/gist.ts';
@@ -138,8 +138,8 @@ function findBetterPassage(text: string, gist: string, clues: Clue[]): string | 
   return at > 0 ? `… ${text.slice(at)}` : text;
 }
 
-export function quoteConclusion({ session, title, time, speaker, text }: Conclusion, tokens: number): string {
+export function quoteConclusion(db: Db, { session, title, time, speaker, text }: Conclusion, tokens: number): string {
   const named = title ? ` “${quote(title, TITLE_TOKENS)}”` : '';
   const plain = text.replaceAll(MARKUP, '');
-  return `- (${toLocalDay(time)}, ${speaker} in session ${quote(session.slice(0, 13), 12)}${named}) ${quote(plain, tokens)}`;
+  return `- (${toLocalDay(time)}, ${speaker} in session ${quote(citeSession(db, session), 20)}${named}) ${quote(plain, tokens)}`;
 }

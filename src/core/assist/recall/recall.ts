@@ -81,7 +81,7 @@ function findItems(app: App, request: RecallRequest, topic: Topic): Item[] {
     .map(
       (found): Item => ({
         key: `${found.session}:${found.message ?? 'result'}`,
-        write: (n) => quoteConclusion(found, n),
+        write: (n) => quoteConclusion(app.db, found, n),
       }),
     );
   return [...items, ...conclusions];

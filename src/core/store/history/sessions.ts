@@ -4,6 +4,9 @@ import { type Db, hasPrefix } from '../db/db.ts';
 import { PROJECT_COLUMNS, type Project } from '../projects/projects.ts';
 import type { Session, StoredSession } from './history.ts';
 
+const SHORTEST_ID = 8;
+const CITED_ID = 13;
+
 interface SessionRow extends Omit<StoredSession, 'startedAt' | 'endedAt' | 'interactive' | 'automated' | 'todos'> {
   startedAt: number;
   endedAt: number;
@@ -67,10 +70,27 @@ export function getSession(db: Db, prefix: string): StoredSession {
   throw new AmlError(`More than one session's id begins with "${prefix}".`, `Give more of it: ${choices}`);
 }
 
-/** The shortest start of an id, of eight characters or more, that names only this session. */
-export function shortenSessionId(db: Db, id: string): string {
+/** The shortest start of an id, of `least` characters or more, that names only this session. */
+export function shortenSessionId(db: Db, id: string, least = SHORTEST_ID): string {
   const sql = `SELECT 1 FROM sessions WHERE ${hasPrefix('external_id')} AND external_id <> :id`;
-  let length = 8;
-  while (length < id.length && db.value(sql, { prefix: id.slice(0, length), id })) length += 5;
+  return shortenId(id, least, (prefix) => db.value(sql, { prefix, id }) !== undefined);
+}
+
+/** How agents are given a session's id. It has room to spare, since they may use it after more sessions have begun. */
+export function citeSession(db: Db, id: string): string {
+  return shortenSessionId(db, id, CITED_ID);
+}
+
+/** The shortest start of a message's id that names only this one in its session. */
+export function shortenMessageId(db: Db, session: string, id: string): string {
+  const sql = `SELECT 1 FROM messages WHERE session_id IN (SELECT id FROM sessions WHERE external_id = :session)
+    AND ${hasPrefix('external_id')} AND substr(external_id, 1, length(:id)) <> :id`;
+  return shortenId(id, SHORTEST_ID, (prefix) => db.value(sql, { session, prefix, id }) !== undefined);
+}
+
+function shortenId(id: string, least: number, isShared: (prefix: string) => boolean): string {
+  // Some agents begin every id with a word, such as `session_`.
+  let length = Math.max(least, (/^[a-z]+_/.exec(id)?.[0].length ?? 0) + SHORTEST_ID);
+  while (length < id.length && isShared(id.slice(0, length))) length += 5;
   return id.slice(0, length);
 }

@@ -1,4 +1,4 @@
-import { NotFoundError } from '../../base/errors.ts';
+import { AmlError, NotFoundError } from '../../base/errors.ts';
 import { toIso } from '../../base/time.ts';
 import type { Db } from '../db/db.ts';
 import type { Action, Message, StoredSession } from './history.ts';
@@ -33,14 +33,23 @@ export function readTimeline(db: Db, session: Pick<StoredSession, 'id'>): Timeli
 /** The message whose id begins so, `radius` messages on each side, and the actions between them. */
 export function sliceAround(timeline: TimelineEntry[], messagePrefix: string, radius: number): TimelineEntry[] {
   const messages = timeline.filter((entry) => entry.type === 'message');
-  const exact = messages.findIndex(({ message }) => message === messagePrefix);
-  const centre = exact >= 0 ? exact : messages.findIndex(({ message }) => message.startsWith(messagePrefix));
-  if (centre < 0) {
+  const fitting = messages.filter(({ message }) => message.startsWith(messagePrefix));
+  const found = fitting.find(({ message }) => message === messagePrefix) ?? fitting[0];
+  if (!found) {
     throw new NotFoundError(
       `This session has no message "${messagePrefix}".`,
       'A search hit gives the id of its message.',
     );
   }
+  // The parts of one record have its id with a suffix.
+  if (!fitting.every(({ message }) => message.startsWith(found.message))) {
+    const choices = fitting.slice(0, 4).map(({ message }) => message);
+    throw new AmlError(
+      `More than one message's id begins with "${messagePrefix}".`,
+      `Give more of it: ${choices.join(', ')}`,
+    );
+  }
+  const centre = messages.indexOf(found);
   const [first, last] = [messages[centre - radius], messages[centre + radius]];
   return timeline.slice(first ? timeline.indexOf(first) : 0, last ? timeline.indexOf(last) + 1 : undefined);
 }
