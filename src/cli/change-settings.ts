@@ -32,7 +32,7 @@ const VERBS = {
 /** The work of both `install` and `uninstall`. */
 export function changeSettings(cli: Cli, name: string, direction: Direction, options: ChangeOptions): void {
   const agent = getAgent(name);
-  if (!agent.listEntries)
+  if (!agent.listEntries && direction === 'install')
     throw new UsageError(
       `${agent.label} takes neither hooks nor MCP servers.`,
       `Start it with: aml wrap ${agent.name}`,

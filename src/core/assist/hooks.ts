@@ -52,11 +52,12 @@ export interface HookReply {
 const MOST_BYTES = 9300;
 
 /** The agent's own name for an event, given in any case and with or without hyphens. */
-export function findHookEvent({ hooks = {}, label }: Agent, name: string): [event: string, purpose: HookPurpose] {
+export function findHookEvent({ hooks, label }: Agent, name: string): [event: string, purpose: HookPurpose] {
+  if (!hooks) throw new UsageError(`aml has no hooks for ${label}.`, 'To print what an agent is told: aml context');
   const wanted = name.replaceAll(/[-_]/g, '').toLowerCase();
   const found = Object.entries(hooks).find(([event]) => event.toLowerCase() === wanted);
   if (found) return found;
-  throw new UsageError(`aml has no hook "${name}" for ${label}.`, `It has: ${Object.keys(hooks).join(', ') || 'none'}`);
+  throw new UsageError(`aml has no hook "${name}" for ${label}.`, `It has: ${Object.keys(hooks).join(', ')}`);
 }
 
 /** Whether `wrap` already does this part for the running agent, so that an installed hook would do it twice. */
