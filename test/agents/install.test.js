@@ -73,7 +73,7 @@ test.for([
   home.ok(['install', agent]);
   expect(readArguments(JSON.parse(read(home.resolve(file))))).toEqual([AML, 'mcp']);
   home.ok(['uninstall', agent]);
-  expect(JSON.parse(read(home.resolve(file)))).toEqual({});
+  expect(existsSync(home.resolve(file))).toBe(false);
 });
 
 test('a hook’s command works in a bare shell, from odd folders, on the same store; a moved aml replaces it', () => {
@@ -110,7 +110,7 @@ test('settings that are a link stay a link', () => {
 test.for([
   ['claude', '.claude.json', '{\n"a": 1\n"b": 2}', /not valid JSON at line 3/],
   ['claude', '.claude.json', '{"mcpServers": []}', /"mcpServers" is not an object/],
-  ['codex', '.codex/config.toml', 'mcp_servers = { db = { command = "x" } }', /cannot edit/],
+  ['codex', '.codex/config.toml', 'mcp_servers = 1', /cannot edit/],
   ['cursor', '.cursor/mcp.json', Buffer.from('\ufeff{}', 'utf16le'), /UTF-8/],
 ])('a file that cannot be edited stops everything: %s %s', ([agent, name, content, cause]) => {
   const home = createHome();

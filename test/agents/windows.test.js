@@ -1,5 +1,5 @@
 // aml is told that it is on Windows, and what it writes is run by the real PowerShell and the real Claude Code.
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { addClients, runClient } from '../helpers/clients.js';
 import { createHome } from '../helpers/home.js';
@@ -30,7 +30,7 @@ test.for([
   expect(JSON.parse(stdout).hookSpecificOutput.additionalContext).toContain(PREFERENCE);
   expect(home.json(['install', agent], { env }).files).toEqual([]);
   home.ok(['uninstall', agent], { env });
-  expect(read()).toEqual({});
+  expect(existsSync(home.resolve(file))).toBe(false);
 });
 
 test('Claude Code starts its hooks with no shell, and a wrapped launch knows that they are installed', (context) => {

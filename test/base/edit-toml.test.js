@@ -45,7 +45,7 @@ test.for(['', '# mine\n', 'x = 1\n\n[a.other] # y\nz = 2\n'])(
 
 test.for([
   ['x = 1\n[a', /not valid TOML at line 2/],
-  ['a = { c = 1 }', /cannot edit/],
+  ['a = 1', /cannot edit/],
 ])('no table is added to %j', ([text, cause]) => {
   expect(() => setTomlTable(text, ['a', 'b'], { c: 1 })).toThrow(cause);
 });

@@ -1,5 +1,4 @@
 // The steps of `setup` that download something, spend tokens or change a file outside aml's home.
-import { existsSync } from 'node:fs';
 import type { Agent } from '../../core/agents/kit/agent.ts';
 import { applyChanges, checkInstallation, planChanges } from '../../core/agents/set-up/install.ts';
 import { writeSetting } from '../../core/base/config/edit-config.ts';
@@ -96,18 +95,22 @@ export function offerInstall(app: App, walk: Walk, agent: Agent): Promise<void> 
     const files = planChanges(app, agent, 'install').map(({ file }) => `  ${shortenPath(app.env, file)}`);
     return walk.offer(name, {
       about: [
-        say(
-          `${agent.label} gets its memory however you start it, through entries in:`,
-          `无论怎样启动，${agent.label} 都能带上记忆。需要写入：`,
-        ),
+        agent.listEntries?.(app).every(({ type }) => type === 'json')
+          ? say(
+              `${agent.label} gets tools to search and store memories, but no context at the\nstart of a session. They need an entry in:`,
+              `${agent.label} 会得到搜索和保存记忆的工具，但会话开始时不会自动带上记忆。需要写入：`,
+            )
+          : say(
+              `${agent.label} gets its memory however you start it, through entries in:`,
+              `无论怎样启动，${agent.label} 都能带上记忆。需要写入：`,
+            ),
         ...files,
       ],
       question: say(`Set up ${agent.label}?`, `设置 ${agent.label}？`),
       run() {
         // A running agent may have written its settings while the question waited.
         const changes = planChanges(app, agent, 'install');
-        const created = changes.flatMap(({ file }) => (existsSync(file) ? [] : file));
-        if (state === 'absent') recordSetup(app, { ...name, created });
+        if (state === 'absent') recordSetup(app, name);
         applyChanges(app, agent, changes);
       },
     });

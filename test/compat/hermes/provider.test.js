@@ -152,6 +152,7 @@ test('uninstall takes Python’s cache and the folder with it, but no file of th
     home.ok(['uninstall', 'hermes']);
     return readdirSync(home.resolve('.hermes/plugins'), { recursive: true });
   };
+  home.folder('.hermes/plugins');
   expect(reinstall()).toEqual([]);
   home.write('.hermes/plugins/aml/notes.txt', 'mine');
   expect(reinstall()).toEqual(['aml', 'aml/notes.txt']);

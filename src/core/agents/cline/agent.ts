@@ -18,6 +18,7 @@ export const cline: Agent = {
       file: join(folder, 'settings', 'cline_mcp_settings.json'),
       at: ['mcpServers', 'aml'],
       value: toMcpServer(installation),
+      keepsParent: true,
     }));
   },
 };

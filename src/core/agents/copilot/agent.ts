@@ -56,7 +56,7 @@ export const copilot: Agent = {
     const value = toEntry(toMcpServer(installation));
     return [
       { type: 'hooks', file: join(home, 'hooks', 'aml.json'), groups },
-      { type: 'json', file: join(home, 'mcp-config.json'), at: ['mcpServers', 'aml'], value },
+      { type: 'json', file: join(home, 'mcp-config.json'), at: ['mcpServers', 'aml'], value, keepsParent: true },
     ];
   },
 };

@@ -14,6 +14,6 @@ export const cursor: Agent = {
     const file = join(installation.env.userHome, '.cursor', 'mcp.json');
     // Cursor starts a server of the user's in their home, and fills this name in.
     const value = toMcpServer(installation, ['--project', `\${workspaceFolder}`]);
-    return [{ type: 'json', file, at: ['mcpServers', 'aml'], value }];
+    return [{ type: 'json', file, at: ['mcpServers', 'aml'], value, keepsParent: true }];
   },
 };

@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import type { Environment } from '../../base/environment.ts';
 import { removeTree } from '../../base/files/remove.ts';
 import type { Agent, SettingsEntry } from '../kit/agent.ts';
+import { refusePlugin } from '../kit/bridge.ts';
 import { toMcpServer } from '../kit/self.ts';
 import { hermesHome } from './files.ts';
 import { hermesReader } from './reader.ts';
@@ -10,6 +11,8 @@ import { hermesReader } from './reader.ts';
 const PLUGIN_FILES = ['__init__.py', 'connection.py', 'plugin.yaml'];
 /** Tells the provider how to start this aml. */
 const COMMAND_FILE = 'aml.json';
+/** Tells a copy of the provider from another plugin of the same name. */
+const HEADING = '"""aml as a Hermes';
 const OPTIONS_WITH_VALUES =
   /^(-[pmtszrq]|--(profile|model|provider|toolsets|skills|oneshot|resume|query|continue)|-c)$/;
 
@@ -51,6 +54,9 @@ export const hermes: Agent = {
 
   listEntries(installation) {
     const home = findActiveHome(installation.env, []);
+    const main = join(toPluginFolder(home), '__init__.py');
+    if (existsSync(main) && !existsSync(join(dirname(main), COMMAND_FILE)) && !readIfThere(main).startsWith(HEADING))
+      return [{ type: 'text', file: main, add: refusePlugin, remove: (text) => text }];
     const shipped = join(dirname(installation.env.self[1]), '..', 'integrations', 'hermes');
     const own = (name: string, read: () => string): SettingsEntry => ({
       type: 'text',

@@ -44,7 +44,13 @@ export const kimi: Agent = {
     const isOwn = (hook: JsonObject): boolean => OWN_HOOK.test(String(hook.command));
     return [
       { type: 'toml-hooks', file: join(home, 'config.toml'), tables, isOwn },
-      { type: 'json', file: join(home, 'mcp.json'), at: ['mcpServers', 'aml'], value: toMcpServer(installation) },
+      {
+        type: 'json',
+        file: join(home, 'mcp.json'),
+        at: ['mcpServers', 'aml'],
+        value: toMcpServer(installation),
+        keepsParent: true,
+      },
     ];
   },
 

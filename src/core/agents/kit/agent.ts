@@ -94,8 +94,9 @@ export interface Launch {
   limitation?: string;
 }
 
+/** `json` and `toml` are MCP servers. `keepsParent` is for a file that a client may reject without its list of servers. */
 export type SettingsEntry = { file: string } & (
-  | { type: 'json'; at: string[]; value: unknown }
+  | { type: 'json'; at: string[]; value: unknown; keepsParent?: boolean }
   /** Groups by event, under `hooks`, beside the user's own. */
   | { type: 'hooks'; groups: Record<string, JsonObject[]> }
   | { type: 'toml'; at: string[]; value: JsonObject }

@@ -27,6 +27,10 @@ export function findBridge({ env }: Installation, folder: string): string {
   return join(dirname(env.self[1]), '..', 'integrations', folder, 'bridge.js');
 }
 
+export function refusePlugin(): never {
+  throw new AmlError('it is a plugin that aml did not write', 'Rename that plugin, and try again.');
+}
+
 /** The plugin's file only loads the bridge, so it follows an upgrade of aml, and does nothing once aml is gone. */
 export function toPluginEntry(
   installation: Installation,
@@ -41,8 +45,7 @@ export default (host) => import(${JSON.stringify(url)}).then(({ connect }) => co
     type: 'text',
     file,
     add(text) {
-      if (text && !text.startsWith(HEADING)) throw new AmlError('it is a plugin that aml did not write');
-      return code;
+      return text && !text.startsWith(HEADING) ? refusePlugin() : code;
     },
     remove: (text) => (text.startsWith(HEADING) ? '' : text),
   };

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import type { Environment, Paths } from '../../base/environment.ts';
-import type { JsonObject } from '../../base/json.ts';
+import { asObject, type JsonObject } from '../../base/json.ts';
 
 export interface Installation {
   env: Environment;
@@ -71,6 +71,17 @@ export function toHookCommand(
 /** Also true of a hook that an aml in another place wrote. */
 export function isOwnHook({ command, args }: JsonObject = {}): boolean {
   return /\baml(?:\.cjs)?['"]? (?:--db .+ )?hook \w+ \w/.test([command, args].flat().join(' '));
+}
+
+/** aml by its name, its path or a package for npx, then any options, then `mcp`. A package in a scope is someone else's. */
+const RUNS_SERVER =
+  /(?<![\w.-]|(?:^| )@[\w.-]+\/)aml(?:\.(?:cjs|cmd|exe|ps1|git)|-[\d.]+\.tgz)?(?:[@#]\S+)?['"]? +(?:-.+ )?mcp(?![\w.-])/i;
+
+/** Whether an entry among MCP servers names a program or an address, and that is not aml. */
+export function isOtherServer(entry: unknown): boolean {
+  // Cline rewrites its entries into this form.
+  const { command, args, url, httpUrl, serverUrl } = { ...asObject(entry), ...asObject(asObject(entry).transport) };
+  return command ? !RUNS_SERVER.test([command, args].flat().join(' ')) : Boolean(url ?? httpUrl ?? serverUrl);
 }
 
 export function toMcpServer(installation: Installation, flags: string[] = []): McpServer {

@@ -34,7 +34,7 @@ export const pi: Agent = {
     const value = { ...toMcpServer(installation), exposure: 'direct' };
     const home = piHome(installation.env);
     return [
-      { type: 'json', file: join(home, 'mcp.json'), at: ['mcpServers', 'aml'], value },
+      { type: 'json', file: join(home, 'mcp.json'), at: ['mcpServers', 'aml'], value, keepsParent: true },
       toPluginEntry(installation, { agent: 'pi', bridge: 'pi', file: join(home, 'extensions', 'aml.js') }),
     ];
   },

@@ -25,10 +25,15 @@ function parseSettings(text: string): Node {
   throw new AmlError(`it is not valid JSON at line ${line} (${printParseErrorCode(error.error)})`);
 }
 
-function readAt(text: string, path: JSONPath): unknown {
+export function readJson(text: string, path: JSONPath): unknown {
   const node = findNodeAtLocation(parseSettings(text), path);
   // The parser's objects have no prototype, and would equal nothing.
   return node && structuredClone(getNodeValue(node));
+}
+
+export function hasJson(text: string, path: JSONPath): boolean {
+  const root = parseTree(text);
+  return root !== undefined && findNodeAtLocation(root, path) !== undefined;
 }
 
 const endOf = (node: Node): number => node.offset + node.length;
@@ -68,7 +73,7 @@ function append(text: string, parent: Node, key: string | undefined, value: unkn
 }
 
 export function setJson(text: string, path: string[], value: unknown): string {
-  if (isDeepStrictEqual(readAt(text, path), value)) return text;
+  if (isDeepStrictEqual(readJson(text, path), value)) return text;
   const root = parseSettings(text);
   const old = findNodeAtLocation(root, path);
   if (old) return splice(text, old.offset, endOf(old), format(text, value, findIndentation(text, old.offset)));
@@ -79,13 +84,17 @@ export function setJson(text: string, path: string[], value: unknown): string {
   return append(text, parent, key, value);
 }
 
-/** Removes the value at a path, and any parent that this leaves empty. */
-export function removeJson(text: string, path: JSONPath): string {
+/** Whether the key at a path is kept when it has become empty. */
+export type Stays = (path: JSONPath) => boolean;
+
+/** Removes the value at a path, and any parent that this leaves empty, unless that `stays`. */
+export function removeJson(text: string, path: JSONPath, stays: Stays = () => false): string {
   const value = findNodeAtLocation(parseSettings(text), path);
   const node = value?.parent?.type === 'property' ? value.parent : value;
   const siblings = node?.parent?.children;
   if (!node?.parent || !siblings) return text;
-  if (siblings.length === 1 && path.length > 1) return removeJson(text, path.slice(0, -1));
+  const above = path.slice(0, -1);
+  if (siblings.length === 1 && above.length > 0 && !stays(above)) return removeJson(text, above, stays);
   const previous = siblings[siblings.indexOf(node) - 1];
   const start = text.slice(0, node.offset).trimEnd().length;
   const ownComma = /^\s*,/.exec(text.slice(endOf(node)))?.[0] ?? '';
@@ -94,7 +103,10 @@ export function removeJson(text: string, path: JSONPath): string {
     /^\s*\n/.test(text.slice(endOf(node) + ownComma.length)) || !/\/\/.*$/.test(text.slice(0, start)) ? '' : '\n';
   const without = splice(text, start, endOf(node) + ownComma.length, gap);
   if (ownComma) return without;
-  if (!previous) return without.trim().replaceAll(/\s/g, '') === '{}' ? without.replace(/\{\s+\}/, '{}') : without;
+  // Brackets with only space between them close up.
+  if (!previous && start === node.parent.offset + 1)
+    return without.slice(0, start) + without.slice(start).replace(/^\s+(?=[\]}])/, '');
+  if (!previous) return without;
   const comma =
     endOf(previous) + (/^(?:\s|\/\/.*|\/\*[\s\S]*?\*\/)*/.exec(text.slice(endOf(previous)))?.[0].length ?? 0);
   return splice(without, comma, comma + 1, '');
@@ -102,7 +114,7 @@ export function removeJson(text: string, path: JSONPath): string {
 
 /** The path of each of aml's hooks, or of its group where that holds no other. Later ones come first. */
 function findOwnHooks(text: string): JSONPath[] {
-  const paths = Object.entries(asObject(readAt(text, ['hooks']))).flatMap(([event, groups]) =>
+  const paths = Object.entries(asObject(readJson(text, ['hooks']))).flatMap(([event, groups]) =>
     (Array.isArray(groups) ? groups : []).flatMap((group, index): JSONPath[] => {
       const hooks = asObjects(asObject(group).hooks);
       const own = [...hooks.keys()].filter((at) => isOwnHook(hooks[at]));
@@ -113,17 +125,20 @@ function findOwnHooks(text: string): JSONPath[] {
   return paths.reverse();
 }
 
-export function removeHooks(text: string): string {
-  return findOwnHooks(text).reduce(removeJson, text);
+export function removeHooks(text: string, stays: Stays): string {
+  return findOwnHooks(text).reduce((rest, path) => removeJson(rest, path, stays), text);
 }
 
 export function addHooks(text: string, groups: Record<string, JsonObject[]>): string {
   const own = findOwnHooks(text);
-  const isCurrent = (path: JSONPath): boolean => isDeepStrictEqual([readAt(text, path)], groups[path[1] as string]);
+  const isCurrent = (path: JSONPath): boolean => isDeepStrictEqual([readJson(text, path)], groups[path[1] as string]);
   if (own.length === Object.keys(groups).length && own.every(isCurrent)) return text;
-  return Object.entries(groups).reduce((edited, [event, [group]]) => {
-    const list = findNodeAtLocation(parseSettings(edited), ['hooks', event]);
-    if (list && list.type !== 'array') throw new AmlError(`its "hooks.${event}" is not a list`);
-    return list ? append(edited, list, undefined, group) : setJson(edited, ['hooks', event], [group]);
-  }, removeHooks(text));
+  return Object.entries(groups).reduce(
+    (edited, [event, [group]]) => {
+      const list = findNodeAtLocation(parseSettings(edited), ['hooks', event]);
+      if (list && list.type !== 'array') throw new AmlError(`its "hooks.${event}" is not a list`);
+      return list ? append(edited, list, undefined, group) : setJson(edited, ['hooks', event], [group]);
+    },
+    removeHooks(text, ([, event]) => event === undefined || event in groups),
+  );
 }

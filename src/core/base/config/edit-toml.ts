@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { parse, stringify, TomlError } from 'smol-toml';
 import { type AST, parseTOML } from 'toml-eslint-parser';
 import { AmlError } from '../errors.ts';
-import { asObject, asObjects, type JsonObject } from '../json.ts';
+import { asObject, asObjects, isObject, type JsonObject } from '../json.ts';
 
 /** A table or a key-value pair, with its full path from the root. */
 interface Entry {
@@ -19,7 +19,7 @@ export function listTomlKeys(text: string): string[][] {
 
 /** Sets a key to a value that is not a table. A new key joins its table in whichever form that is written. */
 export function setTomlValue(text: string, path: string[], value: unknown): string {
-  const literal = stringify({ value }).slice('value = '.length).trim();
+  const literal = formatInline(value);
   const entries = listEntries(text);
   const old = entries.find((entry) => isDeepStrictEqual(entry.path, path))?.node;
   if (old?.type === 'TOMLKeyValue') {
@@ -30,47 +30,58 @@ export function setTomlValue(text: string, path: string[], value: unknown): stri
   return requireValid(addPair(text, entries, path, literal), `"${path.join('.')}" clashes with another of its keys`);
 }
 
-/** Replaces a table and those below it with one at the end of the text, unless it already holds `value`. */
+/** Replaces a table and those below it with one at the end of the text, or of its inline parent, unless it already holds `value`. */
 export function setTomlTable(text: string, path: string[], value: JsonObject): string {
-  if (isDeepStrictEqual(readAt(text, path), value)) return text;
+  if (isDeepStrictEqual(readToml(text, path), value)) return text;
+  const rest = removeToml(text, path);
+  const entries = listEntries(rest);
+  // TOML lets no header add to a table that is written inline.
+  const isInline = entries.some(
+    (entry) => startsWith(path, entry.path) && asTable(entry.node)?.type === 'TOMLInlineTable',
+  );
   const table = stringify(path.reduceRight((inner, key) => ({ [key]: inner }), value)).trim();
   return requireValid(
-    appendTable(removeToml(text, path), table),
+    isInline ? addPair(rest, entries, path, formatInline(value)) : appendTable(rest, table),
     `it has "${path[0]}" in a form that aml cannot edit; write each entry as a [${path[0]}.NAME] table`,
   );
 }
 
 /** Removes a key, or a table with everything below it. Comments on the removed lines stay. */
 export function removeToml(text: string, path: string[]): string {
-  if (readAt(text, path) === undefined) return text;
+  if (readToml(text, path) === undefined) return text;
   const node = listEntries(text).find((entry) => startsWith(entry.path, path))?.node;
   if (!node) return text;
   // A table can be spread over several places, and each cut moves the places after it.
   return removeToml(node.parent.type === 'TOMLInlineTable' ? cutInline(text, node) : cutLines(text, node), path);
 }
 
-/** Makes `items` the only tables of the array `key` for which `isOwn` holds. New ones go to the end of the text. */
+/** Makes `items` the only tables of the array `key` for which `isOwn` holds. New ones go to the end of the text, or of an inline array. */
 export function setTomlItems(
   text: string,
   key: string,
   items: JsonObject[],
   isOwn: (item: JsonObject) => boolean,
 ): string {
-  const old = asObjects(readAt(text, [key]));
+  const old = asObjects(readToml(text, [key]));
   if (isDeepStrictEqual(old.filter(isOwn), items)) return text;
   const reason = `it has "${key}" in a form that aml cannot edit; write each entry as a [[${key}]] table`;
+  const nodes = listEntries(text).flatMap(({ path, node }) => (isDeepStrictEqual(path, [key]) ? node : []));
+  const inline = nodes[0]?.type === 'TOMLKeyValue' && nodes[0].value.type === 'TOMLArray' ? nodes[0].value : undefined;
   if (old.some(isOwn)) {
-    const tables = listEntries(text).filter(
-      ({ path, node }) => node.type === 'TOMLTable' && isDeepStrictEqual(path, [key]),
-    );
+    const tables = inline?.elements.filter(({ type }) => type === 'TOMLInlineTable') ?? nodes;
     const last = tables[old.findLastIndex(isOwn)];
     if (!last) throw new AmlError(reason);
-    return setTomlItems(cutLines(text, last.node), key, items, isOwn);
+    return setTomlItems(last.type === 'TOMLTable' ? cutLines(text, last) : cutInline(text, last), key, items, isOwn);
+  }
+  if (inline) {
+    const last = inline.elements.at(-1);
+    const offset = last ? last.range[1] : inline.range[0] + 1;
+    return text.slice(0, offset) + (last ? ', ' : '') + items.map(formatInline).join(', ') + text.slice(offset);
   }
   return requireValid(appendTable(text, stringify({ [key]: items }).trim()), reason);
 }
 
-function readAt(text: string, path: string[]): unknown {
+export function readToml(text: string, path: string[]): unknown {
   try {
     // The clone gives the parser's objects a prototype, without which they would equal nothing.
     return structuredClone(path.reduce<unknown>((table, key) => asObject(table)[key], parse(text)));
@@ -139,8 +150,8 @@ function cutLines(text: string, { type, range }: Entry['node']): string {
   return (type === 'TOMLTable' && !comments ? before.replace(/(?<=^|\n)\n$/, '') : before) + comments + text.slice(end);
 }
 
-/** Cuts a pair out of an inline table, with the comma after it, or else the comma before it. */
-function cutInline(text: string, { range: [start, end] }: Entry['node']): string {
+/** Cuts a pair out of an inline table, or an item out of an array, with the comma after it, or else the comma before it. */
+function cutInline(text: string, { range: [start, end] }: AST.TOMLNode): string {
   const { tokens } = parseTree(text);
   const next = tokens.find(({ range }) => range[0] >= end);
   const previous = tokens.findLast(({ range }) => range[1] <= start);
@@ -155,6 +166,12 @@ function cutInline(text: string, { range: [start, end] }: Entry['node']): string
 function commentsWithin(text: string, start: number, end: number): string {
   const comments = parseTree(text).comments.filter(({ range }) => range[0] >= start && range[1] <= end);
   return comments.map(({ range }) => `${text.slice(...range)}\n`).join('');
+}
+
+function formatInline(value: unknown): string {
+  if (!isObject(value)) return stringify({ value }).slice('value = '.length).trim();
+  const pairs = Object.entries(value).map(([key, inner]) => `${formatKey([key])} = ${formatInline(inner)}`);
+  return `{ ${pairs.join(', ')} }`;
 }
 
 const formatKey = (path: string[]): string =>

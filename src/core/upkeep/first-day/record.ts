@@ -2,8 +2,6 @@
 import { findAgent } from '../../agents/agents.ts';
 import { applyChanges, planChanges } from '../../agents/set-up/install.ts';
 import { writeSetting } from '../../base/config/edit-config.ts';
-import { readIfPossible } from '../../base/files/read-if-possible.ts';
-import { removeFile } from '../../base/files/remove.ts';
 import type { App } from '../../store/app.ts';
 import { readValue, writeValue } from '../../store/db/key-values.ts';
 import { isStoreEmpty } from '../../store/housekeeping/stats.ts';
@@ -14,8 +12,6 @@ const KEY = 'setup.changes';
 export interface SetupChange {
   step: 'writer' | 'install' | 'schedule';
   agent?: string;
-  /** The files of settings that did not exist before. */
-  created?: string[];
 }
 
 export function isFirstRun(app: App): boolean {
@@ -35,7 +31,6 @@ export async function takeBack(app: App, change: SetupChange): Promise<void> {
   const agent = findAgent(change.agent ?? '');
   if (change.step === 'schedule') await removeSchedule(app);
   if (change.step === 'install' && agent) applyChanges(app, agent, planChanges(app, agent, 'uninstall'));
-  for (const file of change.created ?? []) if (/^\{\s*\}\s*$/.test(readIfPossible(file))) removeFile(file);
   if (change.step === 'writer' && app.config['llm.agent'] === change.agent)
     writeSetting(app.paths.config, 'llm.agent', undefined);
   forgetSetup(app, change);
