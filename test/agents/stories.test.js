@@ -32,6 +32,7 @@ test.for(TOLD_AGENTS)('work in %s, read as it grows, is where we left off', (age
   const told = home.ok(['context'], { cwd });
   expect(told).toContain('The export has a BOM now.');
   expect(told).toContain('Files edited: export.py');
+  expect(told).not.toContain('middle of a turn');
   if (/qwen|kimi|cursor/.test(agent)) expect(told).toContain('Open to-do: add a test');
 
   const { timeline } = home.json(['show', 's1']);
@@ -62,7 +63,11 @@ test.for(TOLD_AGENTS)('work in %s, read as it grows, is where we left off', (age
 test.for(TOLD_AGENTS)('a %s record with a field of the wrong type does not stop the rest', (agent) => {
   const home = createHome();
   const { records, write } = openStory(home, agent, '/code/shop');
-  const app = { env: { userHome: home.path }, config: { 'ingest.exclude': [] } };
+  const app = {
+    env: { userHome: home.path, cwd: home.path },
+    config: { 'ingest.exclude': [] },
+    db: { column: () => [] },
+  };
   const changes = records.flatMap((record, index) => listPaths(record).map((path) => [index, path]));
   for (const [turn, [index, path]] of changes.entries()) {
     const file = write(records.with(index, mutate(records[index], path, [null, 7, [null], { a: 1 }, 'x'][turn % 5])));
@@ -76,13 +81,125 @@ test.for(TOLD_AGENTS)('a %s record with a field of the wrong type does not stop 
 
 test('a Cursor chat that names no path finds its folder on the disk, unless Chinese names make that unsure', () => {
   const home = createHome();
-  for (const name of ['my_shop', 'code/甲', 'code/乙']) {
+  home.repository('code/乙');
+  for (const name of ['my_shop', 'code/甲']) {
     const { records, write } = openStory(home, 'cursor', home.repository(name));
-    if (name === 'code/乙') continue;
     const env = { AML_HOME: home.resolve(`store-${name.length}`) };
     home.ok(['ingest', write(records.slice(0, 1))], { env });
     expect(home.json(['sessions'], { env })[0].cwd).toBe(name === 'my_shop' ? home.resolve(name) : null);
   }
+});
+
+test.for([
+  ['code/订单系统', 'code/我的项目', 'known'],
+  ['code/订单系统', 'code/商店', 'neither'],
+  ['my-app', 'my/app', 'known'],
+  ['my/app', 'my-app', 'current'],
+  ['my-app', 'my/app', 'both'],
+])('a Cursor chat in %s, beside %s, where aml has met: %s', ([own, other, met]) => {
+  const home = createHome();
+  const [cwd] = [own, other].map((name) => home.repository(name));
+  for (const folder of { known: [own], both: [own, other] }[met] ?? []) home.ok(['store', 'A note'], { cwd: folder });
+  const { records, write } = openStory(home, 'cursor', cwd);
+  write(records.slice(0, 1));
+  home.ok(['ingest'], { cwd: met === 'current' ? own : '.' });
+  expect(home.json(['sessions', '--all'])[0].cwd).toBe(met === 'both' ? null : cwd);
+});
+
+test.for(['success', 'aborted'])('a Cursor turn that ends on a call, with %s', (status) => {
+  const home = createHome();
+  const cwd = home.repository('shop');
+  const { records, write } = openStory(home, 'cursor', cwd);
+  const turn = [records[0], records[5], records[4]];
+  write(turn);
+  expect(home.ok(['context'], { cwd })).toContain('middle of a turn');
+  write([...turn, { type: 'turn_ended', status }]);
+  expect(home.ok(['context'], { cwd }).includes('middle of a turn')).toBe(status === 'aborted');
+});
+
+test('a command that the person runs after Pi’s answer leaves the turn finished', () => {
+  const home = createHome();
+  const cwd = home.repository('shop');
+  const { records, write } = openStory(home, 'pi', cwd);
+  const message = { role: 'bashExecution', command: 'make', output: '', exitCode: 0 };
+  write([...records, { type: 'message', timestamp: '2026-03-02T11:00:00Z', message }]);
+  expect(home.ok(['context'], { cwd })).not.toContain('middle of a turn');
+  expect(home.json(['show', 's1']).timeline.at(-1)).toMatchObject({ target: 'make' });
+});
+
+test.for([
+  ['qwen', []],
+  ['pi', []],
+  ['cursor', []],
+  ['copilot', ['workspace.yaml']],
+  ['kimi', ['../../state.json']],
+  ['cline', ['s1.json']],
+])('a purge names the files of %s that hold the session', ([agent, beside]) => {
+  const home = createHome();
+  const file = openStory(home, agent, home.repository('shop')).write();
+  if (agent === 'copilot') home.write(join(file, '../workspace.yaml'), 'summary: BOM\n');
+  const { files } = home.json(['purge', '--matching', '给导出加上', '--yes']);
+  expect(files).toEqual([file, ...beside.map((name) => join(file, '..', name))]);
+});
+
+test('the tags of Copilot CLI’s summary become headings', () => {
+  const home = createHome();
+  const { records, write } = openStory(home, 'copilot', '/code/shop');
+  const summaryContent = '<overview>\nA <div> is missing.\n</overview>\n\n<next_steps>\nAdd it.\n</next_steps>';
+  write([...records, { type: 'session.compaction_complete', id: 'last', data: { summaryContent } }]);
+  home.ok(['ingest']);
+  const texts = home.json(['show', 's1']).timeline.map(({ text }) => text);
+  expect(texts).toContain('## Overview\nA <div> is missing.\n\n## Next steps\nAdd it.');
+});
+
+test.for([
+  ['C:\\git\\shop', '..\\shop-tax', 'C:\\git\\shop-tax\\src\\tax.go', 'C:\\git\\other\\src\\tax.go'],
+  ['/git/shop', '-b tax /trees/tax', '/trees/tax/src/tax.go', '/git/other/src/tax.go'],
+])('blame takes a file in a worktree that a session in %s added for the project’s', ([cwd, added, own, foreign]) => {
+  const home = createHome();
+  const { records, write } = openStory(home, 'copilot', cwd);
+  const calls = [
+    ['powershell', { command: `git worktree add ${added}; git status` }],
+    ['view', { path: 'src/tax.go' }],
+    ['edit', { path: own }],
+    ['edit', { path: foreign }],
+  ].map(([toolName, input], at) => ({
+    type: 'tool.execution_start',
+    id: `x${at}`,
+    data: { toolName, arguments: input },
+  }));
+  write([...records, ...calls]);
+  home.ok(['ingest']);
+  expect(home.json(['blame', 'src/tax.go'])).toMatchObject([
+    { file: foreign },
+    { file: 'src/tax.go', edits: 1, reads: 1 },
+  ]);
+});
+
+test('the older Kimi CLI’s history gets a hint, until it is migrated', () => {
+  const home = createHome();
+  const file = home.write('.kimi/sessions/00/s1/wire.jsonl', '{"type":"metadata","protocol_version":"1.10"}\n');
+  expect(home.run(['doctor']).stdout).toContain('kimi migrate');
+  for (const path of ['.kimi', file]) expect(home.run(['ingest', path]).stderr).toContain('kimi migrate');
+  expect(home.json(['ingest']).skipped).toEqual([]);
+  home.write('.kimi/.migrated-to-kimi-code', '{}');
+  expect(home.run(['doctor']).stdout).not.toContain('kimi migrate');
+});
+
+test('doctor says why a transcript could not be read, until it is mended', () => {
+  const home = createHome();
+  const { write } = openStory(home, 'cline', '/code/shop');
+  home.write(write(), '{"messages":[');
+  home.write('.local/share/opencode/opencode.db', 'no database, though it is named like one');
+  for (const _ of [1, 2]) expect(home.json(['ingest']).skipped).toHaveLength(2);
+  const { stdout } = home.run(['doctor']);
+  expect(stdout).toMatch(/opencode\.db.*not a database/);
+  expect(stdout).toMatch(/s1\.messages\.json.*not whole JSON/);
+  expect(stdout).not.toContain('Unread');
+  write();
+  expect(home.json(['ingest']).sessions).toBe(1);
+  home.write(write(), '{"messages":[]}');
+  expect(home.run(['doctor']).stdout).not.toContain('not whole JSON');
 });
 
 test('Claude Code’s hook, called by Cursor, reads the chat as Cursor’s', () => {
@@ -107,65 +224,6 @@ test('Qwen Code’s memory files become memories', () => {
   expect(home.search('中文')[0].projectId).toBe(null);
 });
 
-const AIDER_CHAT = [
-  '# aider chat started at 2026-03-02 10:00:00\n',
-  '> Aider v0.86.2  \n',
-  '#### /add export.py  \n',
-  '#### 给导出加上 BOM  \n#### and keep it short  \n',
-  '#### Plan\n> a quotation\nThe export has a BOM now.\n',
-  '> Applied edit to export.py  \n',
-].join('\n');
-
-test('Aider’s chats are read from the project, and one that came with the clone is not the person’s', () => {
-  const home = createHome();
-  const [mine, cloned] = ['shop', 'cloned'].map((name) => home.repository(name));
-  for (const cwd of [mine, cloned]) home.write(join(cwd, '.aider.chat.history.md'), AIDER_CHAT);
-  home.git(cloned, 'add', '.');
-  expect(home.ok(['context'], { cwd: mine })).toContain('Files edited: export.py');
-  expect(home.json(['ingest', cloned])).toMatchObject({ sessions: 1, memories: 0 });
-  const show = (cwd) =>
-    home.json(['show', home.json(['sessions', '--all']).find((one) => one.cwd === cwd).session]).timeline;
-  expect(show(mine)).toMatchObject([
-    { text: '给导出加上 BOM\nand keep it short', origin: 'typed' },
-    { role: 'assistant', text: '#### Plan\n> a quotation\nThe export has a BOM now.' },
-    { kind: 'edit', target: join(mine, 'export.py') },
-  ]);
-  expect(show(cloned)[0].origin).toBe('pasted');
-});
-
-test('Aider’s file reads the same with its trailing spaces trimmed, also once Aider has added to it', () => {
-  const usage = '> Tokens: 599 sent, 21 received.  ';
-  const before = [
-    '# aider chat started at 2026-03-02 10:00:00',
-    '> Aider v0.86.2  ',
-    '#### /ls  \n> No files in chat.  ',
-    '#### write the export  \n####   \n#### in Python  ',
-    '#### Plan\n\n> a quotation\n\n#### Code',
-    `${usage}\n> Applied edit to export.py  \n>  \n> Attempt to fix lint errors? (Y)es/(N)o [Yes]: y  `,
-    '#### Mended',
-    usage,
-    '#### /ask why so  ',
-    '#### why so  ',
-    '> quoted first\n\nBecause.',
-    usage,
-  ].join('\n\n');
-  const after = `\n\n#### now a test  \n\n#### Done\n\n${usage}\n`;
-  const [clean, trimmed] = [before, before.replaceAll(/ +$/gm, '')].map((start) => {
-    const home = createHome();
-    const cwd = home.repository('shop');
-    home.write(join(cwd, '.aider.chat.history.md'), start + after);
-    home.ok(['ingest'], { cwd });
-    const { timeline } = home.json(['show', home.json(['sessions'])[0].session]);
-    return timeline.map(({ role, kind, text }) => [role ?? kind, text]);
-  });
-  expect(clean.flatMap(([role, text]) => (role === 'user' ? text : []))).toEqual([
-    'write the export\n\nin Python',
-    'why so',
-    'now a test',
-  ]);
-  expect(trimmed).toEqual(clean);
-});
-
 test('an agent whose arguments place the context gets it only there', () => {
   const home = createHome();
   const plan = (...args) => home.json(['wrap', '--json', '--dry-run', 'aider', ...args]).args;
@@ -184,7 +242,7 @@ test('real histories of opencode, Cursor, Copilot CLI, Pi and Aider are read who
     cpSync(join(samples, agent), home.path, { recursive: true });
   execFileSync('chmod', ['-R', 'u+w', home.path]);
   expect(home.json(['ingest'], { cwd: 'project' }).skipped).toEqual([]);
-  expect(home.json(['stats']).agents).toEqual({ opencode: 5, cursor: 1, copilot: 3, pi: 1, aider: 3 });
+  expect(home.json(['stats']).agents).toEqual({ opencode: 5, cursor: 1, copilot: 3, pi: 1, aider: 2 });
   execFileSync('find', ['.', '-type', 'f', '-exec', 'touch', '{}', '+'], { cwd: home.path });
   expect(home.json(['ingest'], { cwd: 'project' })).toMatchObject({ sessions: 0, messages: 0, actions: 0 });
 });

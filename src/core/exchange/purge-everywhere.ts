@@ -10,6 +10,7 @@ import { allProjects } from '../store/projects/projects.ts';
 import { holdsAny } from '../store/purge/needles.ts';
 import { finishPurge, isPurgeUnfinished, type PurgeReport, type PurgeTarget, purge } from '../store/purge/purge.ts';
 import type { Selection } from '../store/purge/select.ts';
+import { listOtherSources } from './purge-sources.ts';
 import { dropSyncCache, readSyncState } from './sync/state.ts';
 import { VaultFolder } from './vault/folder.ts';
 import { findVault, readVaultState, updateVaultState } from './vault/state.ts';
@@ -18,7 +19,11 @@ import { mirrorVault } from './vault/vault.ts';
 /** Purges the target from the store and from every copy that aml keeps of it. It cannot be undone. */
 export function purgeEverywhere(app: App, target: PurgeTarget): PurgeReport {
   return purge(app, target, {
-    listFiles: (selection) => [...listSkillFiles(app, selection), ...listInstructionFiles(app, selection)],
+    listFiles: (selection) => [
+      ...listOtherSources(app, selection),
+      ...listSkillFiles(app, selection),
+      ...listInstructionFiles(app, selection),
+    ],
     markCopies: () => markCopies(app),
     purgeCopies: () => purgeCopies(app),
   });

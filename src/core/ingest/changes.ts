@@ -144,6 +144,17 @@ export function saveProgress(db: Db, file: ChangedFile, isFinished: boolean, ses
   );
 }
 
+/** Notes why a file could not be read. How far it was read stays as it is, and it still counts as changed. */
+export function saveFailure(db: Db, file: ChangedFile, reason: string): void {
+  db.run('INSERT OR IGNORE INTO source_folders (path) VALUES (?)', file.folder);
+  db.run(
+    `INSERT INTO transcripts (folder_id, name, size, modified_at, cursor)
+     VALUES ((SELECT id FROM source_folders WHERE path = :folder), :name, -1, :time, json_object('failure', :reason))
+     ON CONFLICT DO UPDATE SET size = -1, cursor = json_set(cursor, '$.failure', :reason)`,
+    { folder: file.folder, name: file.name, time: file.modifiedAt, reason },
+  );
+}
+
 /** A reader's state may hold the text of tasks, which reading the file again must not bring back after a purge. */
 function toStoredCursor(db: Db, cursor: Cursor): string {
   const dropPurged = (key: string, value: unknown): unknown =>

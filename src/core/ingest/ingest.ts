@@ -40,6 +40,7 @@ export async function ingest(app: App, options: IngestOptions = {}): Promise<Ing
   );
   const files = changes.flatMap(({ folders }) => folders.flatMap((folder) => folder.files));
   const reading = startReading(app, options, files);
+  reading.report.skipped.push(...(named?.skipped ?? []));
   try {
     for (const { reader, folders } of changes) await readTranscripts(reading, reader, folders);
   } finally {

@@ -11,12 +11,16 @@ import { ensureCurrentProject } from '../store/projects/identify.ts';
 
 /** Sorts the files that the user named, and those under named folders, into transcripts and memory files. */
 export function findNamedSources(app: App, paths: string[], readers: readonly NamedReader[]): Sources {
-  const sources: Sources = { transcripts: new Map(), memories: [] };
+  const sources: Sources = { transcripts: new Map(), memories: [], skipped: [] };
   const markdown: string[] = [];
+  const oldHistories = readers.flatMap((reader) => reader.findOldHistory?.(app.env) ?? []);
   for (const path of paths.map((named) => resolvePath(app.env, named))) {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats) throw new NotFoundError(`There is no file or folder ${path}.`, 'Check the path.');
+    const old = oldHistories.filter(({ folder }) => isInside(folder, path) || isInside(path, folder));
+    sources.skipped.push(...old.map(({ folder, reason, remedy }) => ({ file: folder, reason: `${reason} ${remedy}` })));
     for (const file of stats.isDirectory() ? listFilesUnder(path) : [path]) {
+      if (old.some(({ folder }) => isInside(file, folder))) continue;
       if (isMarkdown(file) && !readers.some((reader) => reader.recognises(file, ''))) markdown.push(file);
       else if (!addTranscript(sources, file, readers, stats.isFile()) && stats.size > 0 && stats.isFile()) {
         const hint = 'Give a transcript or a Markdown file; for another tool’s memories, use aml import.';

@@ -1,10 +1,12 @@
 import type { IngestReport, NamedReader, TranscriptEvent } from '../agents/kit/reader.ts';
 import { describeError, errorCode } from '../base/errors.ts';
+import { redact } from '../base/text/redact.ts';
 import type { App } from '../store/app.ts';
 import {
   type ChangedFile,
   type ChangedFolder,
   hashExcluded,
+  saveFailure,
   saveProgress,
   saveStamp,
   sortByBeginning,
@@ -57,10 +59,10 @@ async function readFile(
     if (writer.metExcluded) file.cursor.excluded = hashExcluded(app);
     writer.afterWriting((session) => saveProgress(app.db, file, isFinished, session));
   };
-  let isReadable = true;
+  let failure: string | undefined;
   writer.beginSource({ file, isSubagent: reader.isSubagentFile?.(file.path) ?? false, ids: new Map() });
   for (const event of catchFailure(() => reader.read(file.path, file.cursor, app))) {
-    if ('isFatal' in event) isReadable = false;
+    if (event.type === 'skip' && event.isFatal) failure = redact(event.reason);
     if ('time' in event) reading.earliest = Math.min(reading.earliest, event.time);
     writer.add(event);
     // No progress is saved, so the file is read from here again once its project is no longer excluded.
@@ -76,8 +78,11 @@ async function readFile(
     await reading.advance(offset - reported);
     reported = offset;
   }
-  const isFinished = isReadable && maySave();
+  const isFinished = failure === undefined && maySave();
+  if (!failure) file.cursor.failure = undefined;
   if (isFinished) save(true);
+  // A file that stays broken must not cost every hook a write.
+  else if (failure && failure !== file.cursor.failure) writer.afterWriting(() => saveFailure(app.db, file, failure));
   await reading.advance(file.size - reported);
   return isFinished;
 }

@@ -50,6 +50,7 @@ export class SessionBatch {
   readonly lateResults: Extract<TranscriptEvent, { type: 'result' }>[] = [];
   readonly retracted: string[] = [];
   readonly rewinds: Extract<TranscriptEvent, { type: 'rewind' }>[] = [];
+  readonly answers: Extract<TranscriptEvent, { type: 'answer' }>[] = [];
   /** For each thread, what its first event here shows about the last reply of an earlier batch. */
   readonly earlierPhases = new Map<string | null, { phase: Phase; time: number }>();
   /** The session's row, once it is written. */
@@ -74,6 +75,9 @@ export class SessionBatch {
         return this.#addResult(event);
       case 'turn-end':
         this.#settleReply(event, 'final');
+        return 0;
+      case 'answer':
+        this.answers.push(event);
         return 0;
       case 'rewind':
         this.rewinds.push(event);

@@ -122,6 +122,16 @@ export function settleEarlierReplies({ app }: Transaction, batch: SessionBatch, 
   }
 }
 
+export function applyAnswer({ app }: Transaction, target: Target, { id, time }: SessionBatch['answers'][number]): void {
+  const changed = app.db.column(
+    `UPDATE messages SET time = :time, phase = 'final'
+     WHERE project_id IS :project AND id_hash = :idHash AND external_id = :id AND +session_id = :session AND time < :time
+     RETURNING id`,
+    { time, project: target.project, idHash: hashQuickly(id), id, session: target.id },
+  );
+  if (changed.length > 0) target.isAmended = true;
+}
+
 export function applyRewind(
   { app }: Transaction,
   target: Target,

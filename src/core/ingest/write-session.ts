@@ -12,6 +12,7 @@ import type { NewAction, NewMessage, SessionBatch } from './session-batch.ts';
 import {
   addAction,
   addMessage,
+  applyAnswer,
   applyRewind,
   completeAction,
   retract,
@@ -56,7 +57,9 @@ function writeSession(transaction: Transaction, batch: SessionBatch): void {
   };
   if (stored) settleEarlierReplies(transaction, batch, stored.id);
   // A purge that is dated in the future was made under a wrong clock, and must not bar what is being written now.
-  const purges = [project?.uid, batch.session.cwd].map((name) => (name && tombstones.purgedAt('project', name)) || -1);
+  const purges = [project?.uid, batch.session.cwd, batch.session.id].map(
+    (name) => (name && tombstones.purgedAt('project', name)) || -1,
+  );
   const floor = Math.max(tombstones.historyFloor, ...purges.filter((time) => time <= app.env.now()));
   const isWanted = (kind: 'message' | 'action', { id, time }: NewMessage | NewAction): boolean =>
     time >= floor && tombstones.purgedAt(kind, id) === undefined;
@@ -72,6 +75,7 @@ function writeSession(transaction: Transaction, batch: SessionBatch): void {
     (one) => isWanted('action', one) && !isPurged(one.within) && addAction(transaction, batch, target, one),
   );
   if (target.id === undefined) return;
+  for (const answer of batch.answers) applyAnswer(transaction, target, answer);
   for (const rewind of batch.rewinds) applyRewind(transaction, target, rewind);
   for (const { id, output, failed } of batch.lateResults) completeAction(transaction, target, id, output, failed);
 

@@ -167,3 +167,10 @@ test('an excluded session does not keep the others unread, and is read once it i
   expect(home.json(['ingest'])).toMatchObject({ sessions: 1, messages: 1 });
   expect(textsOf(home, 'bank')).toEqual(['audit the bank']);
 });
+
+test('a purge names state.db for any of its sessions', () => {
+  const home = createHome();
+  writeHermesSession(home, { id: 'shop', cwd: '/code/shop' }, [['user', 'audit the shop']]);
+  writeHermesSession(home, { id: 'blog', cwd: '/code/blog' }, [['user', 'audit the blog']], 40);
+  expect(home.json(['purge', '--session', 'shop', '--yes']).files).toEqual([home.resolve('.hermes/state.db')]);
+});

@@ -142,3 +142,17 @@ test('an excluded project does not hold up the others, and is read once it is le
   home.ok(['config', 'set', 'ingest.exclude', '/code/other']);
   expect(home.json(['ingest'])).toMatchObject({ sessions: 1, messages: 1 });
 });
+
+test('a purge names the database that holds the session, though a later one was read last', () => {
+  const home = createHome();
+  for (const program of ['opencode', 'kilo']) {
+    const { start, say } = openDatabase(home, program);
+    for (const name of ['first', 'second', 'third']) {
+      start(`${program}-${name}`, `/code/${program}`);
+      say(`${program}-${name}`, 'user', [text(`the ${name} task in ${program}`)]);
+    }
+  }
+  const purge = (...target) => home.json(['purge', ...target, '--yes']).files;
+  expect(purge('--matching', 'first task in kilo')).toEqual([home.resolve('.local/share/kilo/kilo.db')]);
+  expect(purge('--session', 'opencode-second')).toEqual([home.resolve('.local/share/opencode/opencode.db')]);
+});

@@ -20,12 +20,37 @@ export const COMMAND = /^(?:!|\/[a-z-]+(?:\s|$))/;
 /** Runs of lines with the same mark. */
 export function splitBlocks(chat: string): Block[] {
   const blocks: Block[] = [];
-  for (const line of restoreSpaces(chat.split('\n'))) {
+  for (const line of shortenNotices(restoreSpaces(chat.split('\n')))) {
     const [, mark = '', text = line] = MARKED_LINE.exec(line) ?? [];
     if (blocks.at(-1)?.mark !== mark) blocks.push({ mark, lines: [] });
     blocks.at(-1)?.lines.push(text);
   }
   return blocks;
+}
+
+/**
+ * Leaves only the first line of a notice of several, such as a diff or the repository's map. Aider marks that line, and
+ * puts the spaces after the last. Unlike a reply, such a notice has no blank line before it.
+ */
+function shortenNotices(lines: string[]): string[] {
+  const kept: string[] = [];
+  let isInNotice = false;
+  for (const line of lines) {
+    if (MARKED_LINE.test(line)) isInNotice = false;
+    else if (isInNotice) {
+      isInNotice = !line.endsWith('  ');
+      continue;
+    } else if (line) {
+      const before = MARKED_LINE.exec(kept.at(-1) ?? '')?.[1];
+      const isFirst = line.startsWith('> ') && (before !== undefined || USAGE_LINE.test(line));
+      if (isFirst) kept.push(`${line}  `);
+      // Here the first line was taken for a whole notice, or an inner one for its last.
+      isInNotice = isFirst || (before === '>' && !line.endsWith('  '));
+      if (isFirst || before === '>') continue;
+    }
+    kept.push(line);
+  }
+  return kept;
 }
 
 /**
@@ -41,6 +66,8 @@ function restoreSpaces(lines: string[]): string[] {
     if (!line || (firstIntact >= 0 && index >= firstIntact)) return line;
     const [, mark, text = ''] = TRIMMED_LINE.exec(line) ?? [];
     const startsParagraph = !lines[index - 1];
+    // A notice of several lines goes on as a command's output does.
+    if (!startsParagraph && !mark && state === 'idle') state = 'command';
     if (startsParagraph && (state === 'asked' || (state === 'idle' && !mark))) state = 'reply';
     if (!mark || (state === 'reply' && index < lastUsage && !AFTER_REPLY.test(line))) return line;
     if (mark === '####' && startsParagraph) state = COMMAND.test(text) ? 'command' : 'asked';

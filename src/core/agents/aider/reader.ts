@@ -1,18 +1,23 @@
 // Aider keeps a project's chats in one Markdown file inside it.
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { readText } from '../../base/files/read-text.ts';
+import { decodeText, detectUtf16 } from '../../base/files/read-text.ts';
 import { hashText } from '../../base/hash.ts';
 import type { App } from '../../store/app.ts';
-import { locate } from '../kit/calls.ts';
 import type { AgentReader, Cursor, TranscriptEvent } from '../kit/reader.ts';
-import { toPrompt, toReply } from '../kit/turns.ts';
-import { COMMAND, splitBlocks } from './blocks.ts';
+import { splitBlocks } from './blocks.ts';
+import { type Chat, toBlockId, translateChat } from './chat.ts';
+
+type State = {
+  /** Of the last chat that was read, which may have grown since. */
+  startedAt?: number;
+  /** The block at which the file ended, and how many lines it had. */
+  last?: { index: number; lines: number };
+};
 
 const FILE = '.aider.chat.history.md';
 /** A chat's start, in local time, is the only time in the file. */
 const CHAT_START = /^# aider chat started at (\d{4}-\d\d-\d\d \d\d:\d\d:\d\d)[ \t]*$/m;
-const SPOKEN_COMMAND = /^\/(?:ask|code|architect) /;
 
 export const aiderReader: AgentReader = {
   home: (env) => join(env.userHome, '.aider'),
@@ -21,23 +26,47 @@ export const aiderReader: AgentReader = {
       .filter((path) => existsSync(join(path, FILE)))
       .map((path) => ({ path, transcripts: [FILE] })),
   recognises: (path) => basename(path) === FILE,
+  listSessions: (path) => (basename(path) === FILE ? readChats(path).map(({ id }) => id) : []),
   read: readHistory,
 };
 
 function* readHistory(path: string, cursor: Cursor, app: App): Generator<TranscriptEvent> {
   const cwd = dirname(path);
-  const [, ...parts] = readText(path).split(CHAT_START);
   const isOwn = isUntracked(app, cwd);
-  for (let at = 0; at < parts.length; at += 2) {
-    const startedAt = Date.parse(parts[at]?.replace(' ', 'T') ?? '');
-    // The last chat that was read may have grown.
-    if (!startedAt || startedAt < Number(cursor.state?.startedAt ?? 0)) continue;
-    const id = hashText(`${cwd} ${parts[at]}`).slice(0, 16);
-    yield { type: 'session', id, cwd };
-    for (const event of translateChat(parts[at + 1] ?? '', id, startedAt, cwd))
+  const { startedAt, last }: State = cursor.state ?? {};
+  for (const chat of readChats(path, startedAt)) {
+    yield { type: 'session', id: chat.id, cwd };
+    if (chat.startedAt === startedAt && last && countLines(chat, last.index) > last.lines)
+      yield { type: 'retract', id: toBlockId(chat, last.index) };
+    for (const event of translateChat(chat, cwd))
       yield isOwn || event.type !== 'message' || event.role !== 'user' ? event : { ...event, origin: 'pasted' };
-    cursor.state = { startedAt };
+    const index = chat.blocks.length - 1;
+    cursor.state = { startedAt: chat.startedAt, last: { index, lines: countLines(chat, index) } } satisfies State;
   }
+}
+
+const countLines = ({ blocks }: Chat, index: number): number => blocks[index]?.lines.findLastIndex(Boolean) ?? -1;
+
+/** The chats in which the person typed something. */
+function readChats(path: string, since = 0): Chat[] {
+  const [, ...parts] = readWholeLines(path).split(CHAT_START);
+  return parts.flatMap((start, at): Chat[] => {
+    const startedAt = at % 2 === 0 && Date.parse(start.replace(' ', 'T'));
+    if (!startedAt || startedAt < since) return [];
+    const blocks = splitBlocks((parts[at + 1] ?? '').replace(/\n$/, ''));
+    const first = blocks.findIndex(({ mark }) => mark === '####');
+    if (first < 0) return [];
+    // The id must outlast a move of the folder. The opening tells apart chats that began in the same second.
+    const banner = blocks.slice(0, first).flatMap(({ mark, lines }) => (mark ? lines : []));
+    const opening = [start, ...banner, blocks[first]?.lines[0] ?? ''].map((line) => line.trim());
+    return [{ id: hashText(opening.join('\n')).slice(0, 16), startedAt, blocks }];
+  });
+}
+
+/** Half a line has no mark yet, and half a character would make the file pass for another encoding. */
+function readWholeLines(path: string): string {
+  const bytes = readFileSync(path);
+  return decodeText(detectUtf16(bytes) ? bytes : bytes.subarray(0, bytes.lastIndexOf('\n') + 1), path);
 }
 
 /** A file that came with a clone or a download holds someone else's words, from which no rule may be learnt. */
@@ -47,29 +76,4 @@ function isUntracked({ env }: App, cwd: string): boolean {
   return (
     spawnSync('git', args, { cwd, env: env.variables, stdio: 'ignore', timeout: 2000, windowsHide: true }).status === 1
   );
-}
-
-function* translateChat(chat: string, session: string, startedAt: number, cwd: string): Generator<TranscriptEvent> {
-  // Aider writes the words of `/ask` and its like a second time, without the command.
-  let spoken: string | undefined;
-  for (const [index, { mark, lines }] of splitBlocks(chat).entries()) {
-    const place = { id: `${session}-${index}`, time: startedAt + index };
-    const text = lines.join('\n').trim();
-    if (mark === '') yield* toReply(place, text);
-    if (mark === '####') {
-      const command = /^(?:\/run |\/test |!)(.+)/.exec(text)?.[1];
-      const words = text.replace(SPOKEN_COMMAND, '');
-      if (command) yield { type: 'action', ...place, kind: 'command', tool: '!', target: command };
-      else if (!COMMAND.test(words) && words !== spoken) yield* toPrompt(place, [words], {});
-      spoken = words === text ? undefined : words;
-    }
-    for (const [line, notice] of mark === '>' ? lines.entries() : []) {
-      const [, file, command] = /^(?:Applied edit to (.+)|Running (.+))/.exec(notice) ?? [];
-      const action = { type: 'action', ...place, id: `${place.id}-${line}` } as const;
-      if (command) yield { ...action, kind: 'command', tool: 'run', target: command };
-      if (!file) continue;
-      yield { ...action, kind: 'edit', tool: 'edit', target: locate(file, cwd) };
-      yield { type: 'result', id: action.id, output: '', failed: false };
-    }
-  }
 }

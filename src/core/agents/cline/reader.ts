@@ -34,6 +34,9 @@ export const clineReader: AgentReader = {
       ...listDataFolders(env).flatMap((folder) => listTasks(folder, scope)),
     ];
   },
+  listSideFiles: (path) => [
+    basename(path) === TASK_FILE ? 'api_conversation_history.json' : `${basename(dirname(path))}.json`,
+  ],
   recognises: (path) => path.endsWith(ENDING) || basename(path) === TASK_FILE,
   read: (path) =>
     basename(path) === TASK_FILE ? readTask(dirname(path), asObjects(readWhole(path))) : readSession(path),

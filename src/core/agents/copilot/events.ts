@@ -25,6 +25,8 @@ const BOOKKEEPING = /^(?:sql|report_intent|task_complete|(?:read|stop|list)_(?:b
 const EXIT = /\n?<[^<>\n]{0,60} with exit code (-?\d+)>\s*$/;
 const HOOK_TEXT = /\n\nTool "[^"]{1,100}" \w+\. Additional guidance from .*/s;
 const REFUSAL = /^The user rejected this tool call(?:\. User feedback: (.*))?/s;
+const SUMMARY_TAG =
+  /<(\/?)(overview|history|work_done|technical_details|important_files|next_steps|checkpoint_title)>\n?/g;
 
 export function* translateEvent(event: JsonObject, state: State, line: number): Generator<TranscriptEvent> {
   const data = asObject(event.data);
@@ -64,10 +66,16 @@ export function* translateEvent(event: JsonObject, state: State, line: number): 
     case 'tool.execution_complete':
       return yield* translateResult(data, place, state);
     case 'session.compaction_complete':
-      return yield* toSummary(place, asText(data.summaryContent));
+      return yield* toSummary(place, toHeadings(asText(data.summaryContent) ?? ''));
     case 'abort':
       if (!place.subagent) state.reaction ??= 'interruption';
   }
+}
+
+/** A compaction's summary has its sections in tags. */
+function toHeadings(summary: string): string {
+  const toHeading = (name: string): string => `## ${name.charAt(0).toUpperCase()}${name.slice(1).replace('_', ' ')}\n`;
+  return summary.replaceAll(SUMMARY_TAG, (_tag, closing, name) => (closing ? '' : toHeading(name)));
 }
 
 export function readOutput(result: string): { output: string; failed: boolean } {

@@ -22,6 +22,7 @@ export const copilotReader: AgentReader = {
       .filter((path) => (!scope || mayBeInScope(path, scope)) && existsSync(join(path, 'events.jsonl')))
       .map((path) => ({ path, transcripts: ['events.jsonl'] }));
   },
+  listSideFiles: () => ['session.db', 'workspace.yaml'],
   recognises: (_path, head) => /^\W?\{"type": ?"session\.start"/.test(head),
   *read(path, cursor) {
     yield* readSessionLines(path, cursor, translateEvent);

@@ -12,6 +12,9 @@ import { toTodos } from '../kit/todos.ts';
 import { type TurnState, toPrompt, toReply } from '../kit/turns.ts';
 import { findWorkingFolder } from './working-folder.ts';
 
+/** `reply` is the id of the turn's last reply so far. */
+type State = TurnState & { reply?: string };
+
 const TRANSCRIPTS = 'agent-transcripts';
 const TOOLS: ToolTable = {
   Shell: ['command', 'command'],
@@ -43,7 +46,7 @@ export const cursorReader: AgentReader = {
   folderOf,
   recognises: (_path, head) => /^\W?\{"role": ?"(?:user|assistant)", ?"message":/.test(head),
   read: (path, cursor, app) =>
-    readSessionLines<TurnState>(path, cursor, function* (record, state, line) {
+    readSessionLines<State>(path, cursor, function* (record, state, line) {
       const own = basename(path, '.jsonl');
       const subagent = isSubagentFile(path) ? own : undefined;
       if (!state.session) {
@@ -75,7 +78,7 @@ function listTranscripts(folder: string, inner = ''): string[] {
 function* translateRecord(
   { role, type, status, message }: JsonObject,
   { id, subagent, path }: { id: string; subagent: string | undefined; path: string },
-  state: TurnState,
+  state: State,
 ): Generator<TranscriptEvent> {
   const blocks = asObjects(asObject(message).content);
   const text = blocks.flatMap((block) => (block.type === 'text' && asText(block.text)) || []).join('\n');
@@ -87,14 +90,18 @@ function* translateRecord(
   };
   if (type === 'turn_ended') {
     if (status === 'aborted') state.reaction = 'interruption';
+    if (status === 'success' && state.reply) yield { type: 'answer', id: state.reply, time: state.time ?? 0 };
     yield { type: 'turn-end', time: state.time ?? 0, subagent };
   } else if (role === 'user') {
     // The prompt comes last, after attached files that may hold the same tags.
     const [start, end] = [text.lastIndexOf('<user_query>'), text.lastIndexOf('</user_query>')];
     const place = next(0);
+    state.reply = undefined;
     if (start >= 0 && end > start) yield* toPrompt(place, [text.slice(start + '<user_query>'.length, end)], state);
   } else if (role === 'assistant') {
-    yield* toReply(next(0), text.replaceAll(/^\[REDACTED\]$/gm, ''));
+    const replies = toReply(next(0), text.replaceAll(/^\[REDACTED\]$/gm, ''));
+    state.reply = replies[0]?.id ?? state.reply;
+    yield* replies;
     for (const [index, { type: kind, name, input }] of blocks.entries()) {
       if (kind !== 'tool_use' || /\baml$/.test(asText(asObject(input).server) ?? '')) continue;
       if (name !== 'TodoWrite') yield* toActions(TOOLS, next(index + 1), name, input, state.session?.cwd);

@@ -4,14 +4,18 @@ import { join, parse } from 'node:path';
 import { resolvePath } from '../../base/environment.ts';
 import { isInside } from '../../base/files/folders.ts';
 import type { App } from '../../store/app.ts';
+import { isExcluded } from '../../store/projects/exclude.ts';
+import { findCheckout } from '../../store/projects/git.ts';
+import { listKnownFolders } from '../../store/projects/projects.ts';
 import { readHead } from '../kit/json-lines.ts';
 import { toLooseSlug } from '../kit/scope.ts';
 
 const SEARCHED_BYTES = 2 ** 18;
 const NAMED_PATH = /"(?:path|working_directory|target_directory)": ?("(?:[^"\\]|\\[\\/]){1,1000}")/g;
 
-/** Undefined where no folder fits, or several do, as those with Chinese names may. */
-export function findWorkingFolder({ env, config }: App, name: string, transcript: string): string | undefined {
+/** Undefined where no folder fits, or several do and aml knows none or more than one of them. */
+export function findWorkingFolder(app: App, name: string, transcript: string): string | undefined {
+  const { env, config, db } = app;
   const slug = toLooseSlug(name);
   const fits = (path: string): boolean => toLooseSlug(path) === slug;
   const named = [...readHead(transcript, SEARCHED_BYTES).matchAll(NAMED_PATH)].map(([, json = '']) => json);
@@ -21,8 +25,30 @@ export function findWorkingFolder({ env, config }: App, name: string, transcript
   const excluded = config['ingest.exclude'].map((entry) => resolvePath(env, entry)).find(fits);
   if (excluded) return excluded;
   const root = env.platform === 'win32' ? `${slug.charAt(0).toUpperCase()}:\\` : parse(env.userHome).root;
-  const [first, ...others] = searchDisk(root, slug);
-  // A repository's own subfolders are the same project.
+  // A slug that keeps a dash for each character tells the length of a Chinese name, and so its folder from the one above.
+  const keepsDashes = /--|-$/.test(name);
+  const fitsWell = (path: string): boolean => fits(path) && (!keepsDashes || toDashes(path) === toDashes(name));
+  const onDisk = searchDisk(root, slug).filter(fitsWell);
+  const current = findCheckout(env.cwd, env.userHome)?.worktree;
+  const known = [...new Set([...listKnownFolders(db), ...(current ? [current] : [])])].filter(fitsWell).sort();
+  return (
+    onDisk.find((path) => isExcluded(app, path)) ??
+    takeOnly(onDisk) ??
+    takeOnly(onDisk.length > 0 ? known.filter((path) => existsSync(path)) : known)
+  );
+}
+
+/** Whether a drive's colon gets a dash is left open. */
+function toDashes(path: string): string {
+  return path
+    .toLowerCase()
+    .replaceAll(/[^a-z\d]/g, '-')
+    .replace(/^-+/, '')
+    .replace(/^([a-z])-+/, '$1-');
+}
+
+/** A repository's own subfolders are the same project. */
+function takeOnly([first, ...others]: string[]): string | undefined {
   const isOne = first && others.every((other) => isInside(other, first) && existsSync(join(first, '.git')));
   return isOne ? first : undefined;
 }

@@ -16,6 +16,8 @@ export const hermesReader: AgentReader = {
     listHermesHomes(env).flatMap((home) => [toNoteFolder(home), ...(scope ? [] : [toSkillFolder(home)])]),
   stat: statDb,
   sharesFiles: true,
+  listSessions: (path) =>
+    basename(path) === STATE_FILE ? [...readForeignDb(path, (db) => db.column<string>('SELECT id FROM sessions'))] : [],
   recognises: (path, head) => basename(path) === STATE_FILE && head.startsWith('SQLite format 3'),
   read: (path, cursor) => readForeignDb(path, (db) => readState(db, cursor)),
 };

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { type Environment, folderFromVariable } from '../../base/environment.ts';
 import { listFolder } from '../../base/files/folders.ts';
@@ -26,6 +27,15 @@ export const kimiReader: AgentReader = {
   },
   isSubagentFile,
   folderOf: (path) => dirname(findSessionFolder(path)),
+  listSideFiles: () => [join('..', '..', 'state.json')],
+  findOldHistory(env) {
+    const home = folderFromVariable(env, 'KIMI_SHARE_DIR', '.kimi');
+    const folder = join(home, 'sessions');
+    if (home === kimiHome(env) || listFolder(folder).length === 0) return undefined;
+    if (existsSync(join(home, '.migrated-to-kimi-code'))) return undefined;
+    const reason = 'The older Kimi CLI’s sessions are read only once Kimi Code has copied them.';
+    return { folder, reason, remedy: 'Run kimi migrate, and then aml ingest' };
+  },
   recognises: (path, head) => basename(path) === 'wire.jsonl' && head.includes('"created_at"'),
   *read(path, cursor) {
     const folder = findSessionFolder(path);

@@ -11,6 +11,8 @@ export type TranscriptEvent =
   | MessageEvent
   /** The agent's turn is over, so its last reply was final, though no prompt may follow. */
   | { type: 'turn-end'; time: number; subagent?: string }
+  /** The turn ended well with calls that followed this reply. So it is the turn's answer, and takes the last call's time. */
+  | { type: 'answer'; id: string; time: number }
   /** The person went back to before these prompts. All that was said between the two times is taken back with them. */
   | { type: 'rewind'; prompts: string[]; since: number; until: number }
   | ActionEvent
@@ -84,6 +86,8 @@ export interface Cursor {
   skipped?: number[];
   /** A hash of `ingest.exclude`, if that left sessions out. Under another list, the file is read anew. */
   excluded?: number;
+  /** Why the last reading broke off, for `doctor`. */
+  failure?: string;
   /** What the reader remembers between readings. It is written to the store, so redact any text in it. */
   state?: JsonObject;
 }
@@ -138,6 +142,12 @@ export interface AgentReader {
   listFolders(env: Environment, scope?: ProjectScope): SourceFolder[];
   /** One file holds the sessions of all projects, so an excluded one must not hold up the others. */
   sharesFiles?: boolean;
+  /** Where a file holds many sessions, their ids, for a purge to name it. None for a file that is not this agent's. */
+  listSessions?(path: string): string[];
+  /** The files that hold more of a transcript's session, such as its title or to-dos, relative to its folder. */
+  listSideFiles?(path: string): string[];
+  /** History in an older format, which the agent itself has to convert first. */
+  findOldHistory?(env: Environment): { folder: string; reason: string; remedy: string } | undefined;
   listMemoryFolders?(app: App, scope?: ProjectScope): MemoryFolder[];
   /** The folder of `listFolders` that a transcript belongs to, where that is not simply the one it lies in. */
   folderOf?(path: string): string;
@@ -181,4 +191,5 @@ export interface IngestReport {
 export interface Sources {
   transcripts: Map<NamedReader, SourceFolder[]>;
   memories: MemoryFolder[];
+  skipped: Skipped[];
 }

@@ -21,6 +21,8 @@ export function createReader(program: string): AgentReader {
     },
     stat: statDb,
     sharesFiles: true,
+    listSessions: (path) =>
+      isDatabase(basename(path)) ? [...readForeignDb(path, (db) => db.column<string>('SELECT id FROM session'))] : [],
     recognises: (path, head) => isDatabase(basename(path)) && head.startsWith('SQLite format 3'),
     read: (path, cursor) => readForeignDb(path, (db) => readDatabase(db, cursor)),
   };

@@ -6,6 +6,7 @@ import type { Db } from '../../store/db/db.ts';
 import type { StoredSession } from '../../store/history/history.ts';
 import { isOutsideProject, toProjectPath } from '../../store/history/paths.ts';
 import { STEP_COLUMNS, type Step } from '../../store/history/steps.ts';
+import { listOwnWorktrees } from '../../store/history/worktrees.ts';
 import { findCheckout } from '../../store/projects/git.ts';
 import { findProject } from '../../store/projects/identify.ts';
 import { type Commit, readDeliveries } from '../account/deliveries.ts';
@@ -97,10 +98,15 @@ function listWork(db: Db, { name, isFolder, matches }: BlameSubject, scope: Acti
     },
   );
   const sessions = new Map<number, StoredSession>();
+  const worktrees = new Map<number, string[]>();
   const found = rows.flatMap((step) => {
     const session = sessions.get(step.session) ?? readSession(db, step);
     sessions.set(step.session, session);
-    const path = toProjectPath(step.target, [session.project, session.cwd]);
+    let path = toProjectPath(step.target, [session.project, session.cwd]);
+    if (isOutsideProject(path)) {
+      worktrees.set(session.id, worktrees.get(session.id) ?? listOwnWorktrees(db, session));
+      path = toProjectPath(step.target, worktrees.get(session.id) ?? []);
+    }
     return matches(path, step.target) ? { ...step, path, request: findRequest(db, step) } : [];
   });
   const groups = groupBy(found, ({ session, path, request }) => `${session}\0${isFolder ? '' : path}\0${request}`);

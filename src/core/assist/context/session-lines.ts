@@ -120,7 +120,10 @@ export function describeDecisions(exchanges: Exchange[], isHandOver: boolean): L
 
 export function endsInAnswer({ turns }: Work, steps: Step[]): boolean {
   const last = turns.findLast(({ role }) => role !== 'summary');
-  return last?.role === 'assistant' && (steps.findLast(({ subagent }) => !subagent)?.time ?? 0) <= last.time;
+  return (
+    last?.role === 'assistant' &&
+    (steps.findLast(({ subagent, tool }) => !subagent && tool !== '!')?.time ?? 0) <= last.time
+  );
 }
 
 export function describeEnd({ budget }: ResolvedRequest, work: Work, exchanges: Exchange[], steps: Step[]): Line[] {

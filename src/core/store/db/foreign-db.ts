@@ -29,7 +29,8 @@ export function* readForeignDb<Item>(path: string, read: (db: Db) => Iterable<It
   } catch (cause) {
     // Left as it is, it would be taken for a failure of aml's own store.
     if (!errorCode(cause).startsWith('SQLITE_')) throw cause;
-    const hint = 'Stop the program that owns it, or give a backup of it.';
+    const isDamaged = /^SQLITE_(?:CORRUPT|NOTADB)/.test(errorCode(cause));
+    const hint = `${isDamaged ? 'It is damaged: restore it' : 'Stop the program that owns it'}, or give a backup of it.`;
     throw new AmlError(`Cannot read ${path} (${describeError(cause)}).`, hint, { cause });
   } finally {
     db?.close();

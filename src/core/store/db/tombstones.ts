@@ -5,7 +5,7 @@ import { readValue } from './key-values.ts';
 
 /**
  * What a tombstone stands for, and the value that is hashed: a memory's uid; the text of a memory; the agent's own id
- * of a session, message or action; a project's uid or folder. A project's history is
+ * of a session, message or action; a project's uid, its folder or the id of one of its sessions. A project's history is
  * barred only up to the time of the purge.
  */
 export type TombstoneKind = 'memory' | 'content' | 'session' | 'message' | 'action' | 'project';

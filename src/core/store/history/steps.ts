@@ -8,6 +8,8 @@ export interface Step {
   session: number;
   time: number;
   kind: ActionKind;
+  /** `!` for a command that the person ran. */
+  tool: string;
   target: string;
   /** Null where no result was recorded. */
   failed: 0 | 1 | null;
@@ -17,7 +19,7 @@ export interface Step {
 }
 
 export const STEP_COLUMNS =
-  "id, session_id AS session, time, kind, target, failed, iif(failed, output, '') AS output, subagent";
+  "id, session_id AS session, time, kind, tool, target, failed, iif(failed, output, '') AS output, subagent";
 
 /** The last actions of a session, oldest first. */
 export function readSteps(db: Db, session: number, { last, kinds }: { last: number; kinds?: ActionKind[] }): Step[] {

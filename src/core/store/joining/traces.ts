@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import type { App } from '../app.ts';
 import { isOutsideProject, toProjectPath } from '../history/paths.ts';
+import { findAddedWorktrees } from '../history/worktrees.ts';
 import { foldPath, type Project } from '../projects/projects.ts';
 import { normalizeRemote, resolveHostAlias } from '../projects/remotes.ts';
 
@@ -33,7 +34,6 @@ const SHOWN_COMMIT = /^(?:commit |[*| ]*|Updating \w+\.\.|HEAD is now at |[ +]+\
 const OWN_REMOTE = /^(?:To|From|origin)[ \t]+(\S+[:/]\S+\/\S+?)(?: \(fetch\))?$/gm;
 const NEW_PULL_REQUEST = /^(https:\/\/\S+)\/pull\/\d+$/gm;
 const LISTED_WORKTREE = /^(\S.*?) +[0-9a-f]{7,40} [[(]/gm;
-const ADDED_WORKTREE = /\bworktree add(?: +(?:-[bB] +\S+|-\S+))* +["']?([^\s"';&|]+)/g;
 /** A command that names a remote by its address, or enters other repositories, says nothing about its own. */
 const OTHER_REPOSITORY = /\b(?:clone|submodule|subtree)\b|\b(?:pull|fetch|push) [^\n;&|]*(?:\/\/|@)|--repo\b| -R /;
 const OTHER_FOLDER = /(?:\b(?:cd|pushd)|\bgit +-C|--git-dir)[ =]+("[^"]*"|'[^']*'|[^\s;&|)]+)/g;
@@ -71,7 +71,7 @@ export function readTraces(app: App, project: Project | undefined): Traces {
     }
     for (const path of [
       ...(target.includes('worktree list') ? find(LISTED_WORKTREE) : []),
-      ...find(ADDED_WORKTREE, target),
+      ...findAddedWorktrees(target, cwd),
     ]) {
       traces.worktrees.add(
         isOutsideProject(path) && !path.startsWith('.') ? foldPath(path) : posix.join(foldPath(cwd), path),

@@ -72,6 +72,11 @@ export function listProjectFolders(db: Db, project: Project): string[] {
   return db.column("SELECT substr(key, 6) FROM project_keys WHERE project_id = ? AND key LIKE 'path:%'", project.id);
 }
 
+/** The same for all projects. */
+export function listKnownFolders(db: Db): string[] {
+  return db.column("SELECT substr(key, 6) FROM project_keys WHERE key LIKE 'path:%'");
+}
+
 export function insertProject(db: Db, fields: Omit<Project, 'id'>): Project {
   const id = db.insert('INSERT INTO projects (uid, name, root, remote) VALUES (:uid, :name, :root, :remote)', fields);
   const project = { id, ...fields };

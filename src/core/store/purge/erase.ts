@@ -45,6 +45,11 @@ function leaveTombstones({ db, env }: App, target: PurgeTarget, selection: Selec
   if ('project' in target) {
     bar('project', [target.project]);
     barFolders(db, selection.sessions, env.now());
+    // Aider's history moves with its folder, and is then known only by its ids.
+    bar(
+      'project',
+      db.column(`SELECT external_id FROM sessions WHERE id ${IN_LIST}`, JSON.stringify(selection.sessions)),
+    );
     // The tombstones above bar history up to now, and a wrong clock may have dated some of it later.
     for (const kind of ['message', 'action'] as const) {
       const sql = `SELECT external_id FROM ${kind}s WHERE id ${IN_LIST} AND time >= ?`;

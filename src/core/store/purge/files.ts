@@ -5,23 +5,33 @@ import { isInside } from '../../base/files/folders.ts';
 import { decodeText, detectEncoding } from '../../base/files/read-text.ts';
 import { removeFile } from '../../base/files/remove.ts';
 import type { App } from '../app.ts';
-import { IN_LIST } from '../db/db.ts';
+import { type Db, IN_LIST } from '../db/db.ts';
 import { holdsAny } from './needles.ts';
 import type { Selection } from './select.ts';
 
 const LARGEST_SEARCHED_BYTES = 256 * 2 ** 20;
 
+/** The sessions of the selected rows, and their forks, whose files repeat what the store has only once. */
+export function listHoldingSessions(db: Db, { sessions, messages, actions }: Selection): number[] {
+  return db.column(
+    `WITH RECURSIVE holding (id) AS (
+       SELECT id FROM sessions WHERE id ${IN_LIST}
+       UNION SELECT session_id FROM messages WHERE id ${IN_LIST} UNION SELECT session_id FROM actions WHERE id ${IN_LIST}
+       UNION SELECT sessions.id FROM sessions JOIN holding ON forked_from = holding.id)
+     SELECT id FROM holding`,
+    ...[sessions, messages, actions].map((ids) => JSON.stringify(ids)),
+  );
+}
+
 /** The agents' own files that the selected rows came from. A purge never touches them. */
-export function listSourceFiles({ db }: App, { memories, messages, actions }: Selection): string[] {
+export function listSourceFiles({ db }: App, selection: Selection): string[] {
   const transcripts = db.all<{ path: string; name: string }>(
-    `SELECT path, name FROM transcripts JOIN source_folders ON id = folder_id WHERE session_id IN
-       (SELECT session_id FROM messages WHERE id ${IN_LIST} UNION SELECT session_id FROM actions WHERE id ${IN_LIST})`,
-    JSON.stringify(messages),
-    JSON.stringify(actions),
+    `SELECT path, name FROM transcripts JOIN source_folders ON id = folder_id WHERE session_id ${IN_LIST}`,
+    JSON.stringify(listHoldingSessions(db, selection)),
   );
   const memoryFiles = db.column<string>(
     `SELECT source_file FROM memories WHERE uid ${IN_LIST} AND source_file IS NOT NULL`,
-    JSON.stringify(memories),
+    JSON.stringify(selection.memories),
   );
   return [...new Set([...memoryFiles, ...transcripts.map(({ path, name }) => join(path, name))])].filter(existsSync);
 }

@@ -84,7 +84,7 @@ export function purge(app: App, target: PurgeTarget, outside: OutsideCopies): Pu
     const foreign = scrubHomeFiles(app, [...needles, ...texts.filter(isDistinctive)], [app.paths.db, ...backups]);
     const report = db.write(() => {
       const selection = select(db, target);
-      const files = [...listSourceFiles(app, selection), ...outside.listFiles(selection), ...foreign];
+      const files = [...new Set([...listSourceFiles(app, selection), ...outside.listFiles(selection), ...foreign])];
       eraseSelection(app, target, selection);
       markUnwiped(db);
       outside.markCopies();
