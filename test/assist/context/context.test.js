@@ -381,3 +381,10 @@ test('a recent decision is given with its reason, and one without a reason is no
   expect(context()).toMatch(/## Facts and decisions\n.*keep prices in cents because floats drift/);
   expect(context()).not.toContain('blue');
 });
+
+test('a long answer is not quoted from inside its code', () => {
+  const { home, cwd, leftOff } = setUp();
+  const answer = `The runner now shows a spinner while it waits.\n\n\`\`\`py\n${'return False, output\n'.repeat(80)}\`\`\``;
+  writeSession(home, ['add a spinner to the runner', assistant(answer)], { cwd, time: Date.now() - 60_000 });
+  expect(leftOff()).toContain('→ The runner now shows a spinner while it waits.\n');
+});

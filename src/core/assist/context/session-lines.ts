@@ -173,7 +173,8 @@ function isSmallTalk(remark: string): boolean {
 export function condense(answer: string, width = ANSWER_WIDTH, withEnd = true): string {
   const gist = measureWidth(answer) > width && takeGist(answer, width);
   if (!gist || !withEnd) return gist || answer;
-  const last = listStatements(answer.slice(-1000)).at(-1);
+  // The end is cut after the last block of code, or it might begin inside one.
+  const last = listStatements((answer.split('```').at(-1) ?? '').slice(-1000)).at(-1);
   return last && !gist.includes(last.text.slice(0, 30)) ? `${gist} … ${last.text}` : gist;
 }
 
