@@ -32,6 +32,13 @@ test('Aider’s chats are read from the project, and one that came with the clon
   expect(show(cloned)[0].origin).toBe('pasted');
 });
 
+test('a zero byte in Aider’s file costs none of it', () => {
+  const home = createHome();
+  const cwd = home.repository('shop');
+  home.write(join(cwd, FILE), AIDER_CHAT.replace('a quotation', 'a\0 quotation'));
+  expect(home.json(['ingest'], { cwd })).toMatchObject({ sessions: 1, messages: 2, skipped: [] });
+});
+
 test('Aider’s file reads the same with its trailing spaces trimmed, also once Aider has added to it', () => {
   const usage = '> Tokens: 599 sent, 21 received.  ';
   const before = [

@@ -66,7 +66,10 @@ function readChats(path: string, since = 0): Chat[] {
 /** Half a line has no mark yet, and half a character would make the file pass for another encoding. */
 function readWholeLines(path: string): string {
   const bytes = readFileSync(path);
-  return decodeText(detectUtf16(bytes) ? bytes : bytes.subarray(0, bytes.lastIndexOf('\n') + 1), path);
+  if (detectUtf16(bytes)) return decodeText(bytes, path);
+  const lines = bytes.subarray(0, bytes.lastIndexOf('\n') + 1);
+  // A zero byte that a command printed must not make the whole history pass for a binary file.
+  return decodeText(lines.includes(0) ? lines.filter(Boolean) : lines, path);
 }
 
 /** A file that came with a clone or a download holds someone else's words, from which no rule may be learnt. */
