@@ -4,10 +4,10 @@
 import { appendFileSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { assistant, bash, toLines, tool } from '../test/helpers/claude.js';
 import { prepareHome } from './lib/homes.mjs';
-import { importSource } from './lib/import-source.mjs';
 import { AML, environmentOf, MODELS, printTable, runOnce, timeInterleaved } from './lib/timing.mjs';
 
 const { values: options } = parseArgs({
@@ -19,6 +19,7 @@ const { values: options } = parseArgs({
   },
 });
 
+const EMBED_PROJECT = fileURLToPath(new URL('lib/embed-project.mjs', import.meta.url));
 const MEMORIES = 2000;
 const EDITING_SESSIONS = 200;
 const PROMPTS = {
@@ -77,28 +78,6 @@ function addEdits() {
   if (!editHook('check').stdout.includes('lazy pool')) throw new Error('The hook before an edit found nothing.');
 }
 
-/** Recall compares only the project's own vectors, so the rest of the home, which would take hours, gets none. */
-async function embedProject() {
-  const core = await importSource(
-    ...['store/app', 'store/projects/identify', 'store/vectors/vector-store'].map((path) => `core/${path}.ts`),
-    ...['embed-entries', 'find-model'].map((path) => `core/models/embed/${path}.ts`),
-  );
-  const app = core.openApp({ userHome: scratch, cwd, variables: WITH_MODEL, now: Date.now });
-  const model = core.findReadyModel(app);
-  if (!model) throw new Error(`There is no model in ${MODELS}; run aml embed, and set AML_MODELS_DIR.`);
-  const embedder = await model.open('few');
-  const space = await core.measureSpace(embedder);
-  core.adoptSpace(app.db, space);
-  const messages = app.db.column(
-    'SELECT id FROM messages WHERE project_id = ? AND id NOT IN (SELECT id FROM message_vectors)',
-    core.findProject(app, cwd).id,
-  );
-  const memories = core.listUnembedded(app.db, 'memory');
-  await core.embedBacklog(app.db, embedder, space, { memories, messages, outdated: [] });
-  await embedder.close();
-  app.db.close();
-}
-
 /** Adds a turn to a transcript, and has the hook read it. */
 function captureTurn(event, round) {
   const [session, transcript] = [`${event}-${run}`, join(scratch, `${event}-${run}.jsonl`)];
@@ -123,7 +102,8 @@ function writeStub() {
 
 try {
   if (!existsSync(cwd)) prepareStore();
-  if (options.model) await embedProject();
+  // A process that has held the model takes some 20 ms longer to start each child, which would flatter every ratio.
+  if (options.model) runOnce([process.execPath, EMBED_PROJECT, scratch, cwd]);
   const stub = writeStub();
   let prompts = 0;
   const prompt = (language, more) => (round) =>
