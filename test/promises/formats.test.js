@@ -23,7 +23,7 @@ const listMeanings = (memories) =>
 const FROZEN = readdirSync(FIXTURES).filter((name) => name.startsWith('format-'));
 
 test('no released format is missing', () => {
-  expect(FROZEN).toContain('format-1');
+  expect(FROZEN).toEqual(expect.arrayContaining(['format-1', 'format-2']));
   expect(FROZEN).toEqual(expect.arrayContaining(FROZEN.map((_, at) => `format-${at + 1}`)));
 });
 
