@@ -11,6 +11,7 @@ import { explainStoreError } from '../store/db/db.ts';
 import {
   closeSession,
   type LiveSession,
+  REQUEST_KIND,
   readLiveSession,
   type SessionName,
   saveLiveSession,
@@ -124,7 +125,7 @@ async function answerStart(app: App, call: HookCall, name: SessionName): Promise
   );
   // A compaction loses what the agent was told. The requests to store a rule are kept, since learning reads them.
   const earlier = (readLiveSession(app, name)?.told ?? []).filter(
-    (key) => start !== 'compact' || key.startsWith('asked:'),
+    (key) => start !== 'compact' || key.startsWith(`${REQUEST_KIND}:`),
   );
   const told = [...earlier, ...(given ?? [])];
   remember(app, name, { nudgedAt: app.env.now(), told });
@@ -203,10 +204,12 @@ async function answerEdit(app: App, call: HookCall, name: SessionName): Promise<
 async function answerFailure(app: App, call: HookCall, name: SessionName): Promise<string | undefined> {
   const failure = app.config['hooks.fix'] ? call.agent.readFailure?.(call.input) : undefined;
   const project = failure && findProject(app, findFolder(app, call, name));
+  if (!project) return undefined;
   const { recallFix } = await import('./actions/recall-fix.ts');
-  const fix = project && recallFix(app, failure, project);
+  const fix = recallFix(app, failure, project);
+  if (!fix) return undefined;
   const live = readLiveSession(app, name) ?? { nudgedAt: app.env.now(), told: [] };
-  if (!fix || live.told.includes(fix.key)) return undefined;
+  if (live.told.includes(fix.key)) return undefined;
   return remember(app, name, { ...live, told: [...live.told, fix.key] }) ? wrapInTag(fix.lines) : undefined;
 }
 

@@ -12,7 +12,6 @@ const SUPERSEDED_DROP = 2;
 const JUST_BELOW = 0.01;
 const HITS_COMPARED = 20;
 const WORDS_OF_A_CHOICE = 25;
-const TOOLS = new Set(RIVAL_NAMES.split('|'));
 
 /** A superseded memory is never a hit, but the message that it was learnt from can be: it goes below the successor. */
 export function demoteSuperseded({ db }: App, candidates: Candidate[]): void {
@@ -58,7 +57,7 @@ export function demoteAbandoned(app: App, sorted: Candidate[]): void {
 function namesTool(text: string): boolean {
   const folded = text.toLowerCase();
   // A name may have a hyphen in it, or be joined to another word by one.
-  return [...folded.split(/[^\w-]+/), ...folded.split(/\W+/)].some((word) => TOOLS.has(word));
+  return [...folded.split(/[^\w-]+/), ...folded.split(/\W+/)].some((word) => RIVAL_NAMES.has(word));
 }
 
 function demote(old: Candidate, successor: Candidate | undefined): void {

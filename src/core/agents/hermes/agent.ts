@@ -4,7 +4,7 @@ import type { Environment } from '../../base/environment.ts';
 import { removeTree } from '../../base/files/remove.ts';
 import type { Agent, SettingsEntry } from '../kit/agent.ts';
 import { refusePlugin } from '../kit/bridge.ts';
-import { toMcpServer } from '../kit/self.ts';
+import { findIntegration, toMcpServer } from '../kit/self.ts';
 import { hermesHome } from './files.ts';
 import { hermesReader } from './reader.ts';
 
@@ -57,7 +57,7 @@ export const hermes: Agent = {
     const main = join(toPluginFolder(home), '__init__.py');
     if (existsSync(main) && !existsSync(join(dirname(main), COMMAND_FILE)) && !readIfThere(main).startsWith(HEADING))
       return [{ type: 'text', file: main, add: refusePlugin, remove: (text) => text }];
-    const shipped = join(dirname(installation.env.self[1]), '..', 'integrations', 'hermes');
+    const shipped = findIntegration(installation, 'hermes');
     const own = (name: string, read: () => string): SettingsEntry => ({
       type: 'text',
       file: join(toPluginFolder(home), name),

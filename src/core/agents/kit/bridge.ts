@@ -1,10 +1,10 @@
 // An agent whose hooks are not in Claude Code's form gets a bridge from integrations/, which calls `aml hook` for it.
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { AmlError } from '../../base/errors.ts';
 import { asText, type JsonObject } from '../../base/json.ts';
 import type { Agent, SettingsEntry } from './agent.ts';
-import { type Installation, listHookWords } from './self.ts';
+import { findIntegration, type Installation, listHookWords } from './self.ts';
 
 const HEADING = '// Written by `aml install`, and removed by `aml uninstall`.';
 
@@ -23,8 +23,8 @@ export const BRIDGED = {
     typeof command === 'string' ? { command, output: asText(output) ?? '' } : undefined,
 } satisfies Partial<Agent>;
 
-export function findBridge({ env }: Installation, folder: string): string {
-  return join(dirname(env.self[1]), '..', 'integrations', folder, 'bridge.js');
+export function findBridge(installation: Installation, folder: string): string {
+  return join(findIntegration(installation, folder), 'bridge.js');
 }
 
 export function refusePlugin(): never {

@@ -1,6 +1,6 @@
 // How agents start this same aml, on this same store, whatever their PATH and environment.
 import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import type { Environment, Paths } from '../../base/environment.ts';
 import { asObject, type JsonObject } from '../../base/json.ts';
 
@@ -32,6 +32,11 @@ export function toPowerShellLine(words: readonly string[]): string {
 /** To PowerShell, curly quotes are quotes too. */
 export function quoteForPowerShell(text: string): string {
   return `'${text.replaceAll(/['‘’‚‛]/g, '$&$&')}'`;
+}
+
+/** The folder of what this aml ships for one agent. */
+export function findIntegration({ env }: Installation, name: string): string {
+  return join(dirname(env.self[1]), '..', 'integrations', name);
 }
 
 function listStoreFlags({ paths }: Installation): string[] {

@@ -43,10 +43,17 @@ export function findLanding(repository: Repository, work: SessionWork): Landing 
   const { checkout } = repository;
   const trunks = repository.listTrunks();
   const branch = work.session.branch ?? (isTrunk(checkout, checkout.branch ?? '') ? checkout.branch : null);
-  if (!branch || trunks.length === 0) return UNKNOWN;
+  const [trunk, ...otherTrunks] = trunks;
+  if (!branch || !trunk) return UNKNOWN;
   if (trunks.includes(branch)) return findCommit(repository, work, branch);
-  const landings = trunks.map((trunk) => findMerge(repository, work, branch, trunk));
-  return landings.find((landing) => 'commit' in landing) ?? landings[0] ?? UNKNOWN;
+  if (branch === checkout.branch && repository.haveChanges(work.files)) return { state: 'open', trunk };
+  const inDefault = findMerge(repository, work, branch, trunk);
+  if ('commit' in inDefault) return inDefault;
+  for (const other of otherTrunks) {
+    const landing = findMerge(repository, work, branch, other);
+    if ('commit' in landing) return landing;
+  }
+  return inDefault;
 }
 
 function findCommit(repository: Repository, work: SessionWork, trunk: string): Landing {
@@ -64,16 +71,15 @@ function findCommit(repository: Repository, work: SessionWork, trunk: string): L
 function findMerge(repository: Repository, work: SessionWork, branch: string, trunk: string): Landing {
   const { session, files, commits, pullRequests } = work;
   const since = Date.parse(session.startedAt);
-  if (branch === repository.checkout.branch && repository.haveChanges(files)) return { state: 'open', trunk };
   const tip = repository.findTip(branch);
   // A branch that got no commit since the session began holds none of its work.
   const ownTip = tip && tip.time >= since ? tip : undefined;
   const log = repository.listCommits(trunk, since);
-  const changes = log.length > 0 ? repository.listCommitsOf(files, trunk, since) : [];
   const merge = log.find((commit) => holdsWork(commit, work, branch, tip));
+  if (merge && commits.length + pullRequests.length > 0) return toLanded('merged', trunk, merge, log);
+  const changes = log.length > 0 ? repository.listCommitsOf(files, trunk, since) : [];
   // A branch that was only brought up to date with the trunk looks merged too.
-  if (merge)
-    return commits.length + pullRequests.length + changes.length > 0 ? toLanded('merged', trunk, merge, log) : UNKNOWN;
+  if (merge) return changes.length > 0 ? toLanded('merged', trunk, merge, log) : UNKNOWN;
   const subjects = [commits.at(-1)?.subject, ownTip?.message];
   const copy =
     (files.length > 0 ? changes : log).find((commit) => namesAny(commit, subjects)) ??
@@ -124,7 +130,7 @@ function findSquash(
 
 function toLanded(state: Landed['state'], trunk: string, { hash, time }: LoggedCommit, log: LoggedCommit[]): Landed {
   const findRevert = (of: string | undefined): string | undefined =>
-    log.find(({ message }) => message.includes(`This reverts commit ${of}`))?.hash;
+    of && log.find(({ message }) => message.includes(`This reverts commit ${of}`))?.hash;
   // What is reverted is the merge that brought the commit in, which names it only as a parent.
   const revert = findRevert(hash) ?? findRevert(log.find(({ parents }) => parents.indexOf(hash) > 0)?.hash);
   const revertedBy = findRevert(revert) ? undefined : revert?.slice(0, 7);

@@ -25,9 +25,8 @@ export function isOverruledBy(next: { prompts: { text: string }[]; reply: string
 
 /** Whether later words move to or from a tool or a name in code that a decision was about. */
 export function isRevisited(decision: string, later: string): boolean {
-  const tools = RIVAL_NAMES.split('|');
   const listNames = (text: string): string[] =>
-    (text.match(/`[^`]+`|[a-z][\w-]+/g) ?? []).filter((word) => word.startsWith('`') || tools.includes(word));
+    (text.match(/`[^`]+`|[a-z][\w-]+/g) ?? []).filter((word) => word.startsWith('`') || RIVAL_NAMES.has(word));
   const names = listNames(decision.toLowerCase());
   const sentences = names.length > 0 ? later.toLowerCase().split(/[.。;；]\s|[。；\n]/) : [];
   return sentences.some(

@@ -82,19 +82,22 @@ function listDiscards(db: Db, { id }: StoredSession, path: string, since: number
   return commands.filter(({ target }) => splitCommand(target).some(isDiscard)).map(({ time }) => time);
 }
 
+function isFocusedOn({ edits }: Exchange, path: string): boolean {
+  return edits.includes(path) && new Set(edits).size <= FEW_FILES;
+}
+
 /** What the person said against a change that was about this file. */
-function quoteRejection({ edits }: Exchange, next: Exchange | undefined, path: string): Said[] {
+function quoteRejection(exchange: Exchange, next: Exchange | undefined, path: string): Said[] {
   const text = next?.prompts[0]?.text ?? '';
-  const isAboutFile = edits.includes(path) && new Set(edits).size <= FEW_FILES;
-  return isAboutFile && isRejection(text) && namesSubject(text)
+  return isFocusedOn(exchange, path) && isRejection(text) && namesSubject(text)
     ? [{ text: toPlainText(text), speaker: 'the user' }]
     : [];
 }
 
 function listSaid(exchange: Exchange, path: string, isDiscarded: boolean): Said[] {
-  const { prompts, reply, edits } = exchange;
+  const { prompts, reply } = exchange;
   const isNamed = (text: string): boolean => namesFile(text, path, { isKnown: true });
-  const isFocus = isDiscarded || (edits.includes(path) && new Set(edits).size <= FEW_FILES);
+  const isFocus = isDiscarded || isFocusedOn(exchange, path);
   const isAbout = (text: string): boolean => isNamed(text) || (isFocus && !ANY_FILE.test(text));
   const isMeant = (text: string): boolean =>
     Buffer.byteLength(text) >= SHORTEST_BYTES &&

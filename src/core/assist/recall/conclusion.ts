@@ -85,10 +85,9 @@ export function findConclusion(
     !isUsers && exchanges.some(hasEdits) && !exchanges.some((one) => one.endedAt === reply.time && hasEdits(one));
   const [result] = isSameQuestion && !isAside ? [] : chooseResults(exchanges, GIST_WIDTH, 1);
   const weigh = (words: string): number => weighEvidence(clues, words).weight;
-  const isResultBetter = isAside
-    ? !gist || weigh(`${source.title} ${result}`) >= weigh(text)
-    : weigh(result ?? '') >= weigh(text);
-  if (result && isResultBetter)
+  const isBetter = (words: string): boolean =>
+    isAside ? !gist || weigh(`${source.title} ${words}`) >= weigh(text) : weigh(words) >= weigh(text);
+  if (result && isBetter(result))
     return { ...source, time: Date.parse(stored.endedAt), speaker: 'the agent', text: result };
   return { ...source, message: said.message, time: said.time, speaker: isUsers ? 'the user' : 'the agent', text };
 }
@@ -105,8 +104,9 @@ function readTurn(db: Db, { view, id, session, score }: Candidate): Turn | undef
     session,
     id,
   );
-  const first = request && !request.isRewound ? readReply(db, request) : undefined;
-  if (!request || !first) return undefined;
+  if (!request || request.isRewound) return undefined;
+  const first = readReply(db, request);
+  if (!first) return undefined;
   const reply = followRetractions(db, session, first);
   const matched = [request, reply].find((said) => view.kind === 'message' && said.id === id);
   const length = Math.min(1, estimateTokens(reply.text) / LONG_TOKENS);

@@ -2,9 +2,9 @@ import type { Db } from '../../store/db/db.ts';
 import { type StoredSession, TITLE_RANK } from '../../store/history/history.ts';
 import { hasReason, listDecisions, listLeftOver } from '../account/decisions.ts';
 import type { Deliveries, PullRequest } from '../account/deliveries.ts';
-import { type Exchange, listEditedFiles } from '../account/exchanges.ts';
+import { type Exchange, listEditedFiles, readEdits } from '../account/exchanges.ts';
 import { chooseTitle, namesSubject } from '../account/goal.ts';
-import { findLanding, readSessionWork } from '../account/landing.ts';
+import { findLanding } from '../account/landing.ts';
 import { measureWidth, shortenStatement, splitSentences } from '../account/prose.ts';
 import type { Repository } from '../account/repository.ts';
 import { chooseResults } from '../account/results.ts';
@@ -89,7 +89,13 @@ export function describeTopic(db: Db, stints: Stint[], repository: Repository | 
   const told = written ? [written] : result && known && result !== known ? [tidy(result)] : [];
   const landing =
     hasChanges && repository
-      ? findLanding(repository, { ...readSessionWork(db, last.session), files, commits, pullRequests })
+      ? findLanding(repository, {
+          session: last.session,
+          editedAt: readEdits(db, last.session).at(-1)?.time ?? 0,
+          files,
+          commits,
+          pullRequests,
+        })
       : undefined;
   const isMerged = landing?.state === 'merged';
   const isSettled = isMerged || (landing?.state === 'committed' && landing.time > Date.parse(last.session.endedAt));

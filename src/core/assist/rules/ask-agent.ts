@@ -6,6 +6,7 @@ import { readPrompt } from '../../base/text/machine-text.ts';
 import type { Segmenter } from '../../base/text/segmenter.ts';
 import type { App } from '../../store/app.ts';
 import { cleanText } from '../../store/history/clean.ts';
+import { REQUEST_KIND } from '../../store/history/live-sessions.ts';
 import { isPassing } from './cues.ts';
 import { type Remark, readRemarks } from './remarks.ts';
 import { scoreRemark } from './score.ts';
@@ -35,12 +36,12 @@ export function writeRequest(app: App): string {
 
 /** What a running session remembers of a request: when it was made, and for which prompt. */
 export function toRequestKey(time: number, prompt: string): string {
-  return `asked:${Math.floor(time)}:${hashPrompt(cleanText(readPrompt([prompt]).text))}`;
+  return `${REQUEST_KIND}:${Math.floor(time)}:${hashPrompt(cleanText(readPrompt([prompt]).text))}`;
 }
 
 export function readRequestKey(key: string): { time: number; hash: number }[] {
   const [kind, time, hash] = key.split(':');
-  return kind === 'asked' ? [{ time: Number(time), hash: Number(hash) }] : [];
+  return kind === REQUEST_KIND ? [{ time: Number(time), hash: Number(hash) }] : [];
 }
 
 export function hashPrompt(stored: string): number {

@@ -11,7 +11,7 @@ import { RIVAL_NAMES } from '../../base/text/claims/rivals.ts';
 export type Cue = 'standing' | 'emphatic' | 'noted' | 'retraction' | 'forget';
 
 const either = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'));
-const TOOL = `(?:${RIVAL_NAMES})`;
+const TOOL = `(?:${[...RIVAL_NAMES].join('|')})`;
 
 /** Words that only ask to remember. They are left out of the rule. */
 export const REMEMBER =

@@ -57,6 +57,9 @@ export function mayBeRunning({ db, env }: App, { agent, session, endedAt }: Sess
   return (db.value<number | null>(sql, session, agent) ?? 0) < lastActive;
 }
 
+/** The first part of the key by which a session's `told` names a request to store a rule. */
+export const REQUEST_KIND = 'asked';
+
 /** How a session's `told` names a memory. */
 export function toMemoryKey(id: number): string {
   return `memory:${id}`;

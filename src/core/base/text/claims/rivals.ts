@@ -57,5 +57,5 @@ export const RIVALS: string[][][] = [...TOOLS, ...OTHERS].map((family) =>
   family.split(' ').map((one) => one.split('=')),
 );
 
-/** A pattern for the name of any of the tools. */
-export const RIVAL_NAMES = TOOLS.join(' ').split(/[ =]/).join('|');
+/** Every spelling of every tool. */
+export const RIVAL_NAMES: ReadonlySet<string> = new Set(TOOLS.join(' ').split(/[ =]/));
